@@ -1,0 +1,1 @@
+"""anycc: a C compiler that writes pure managed .NET assemblies."""

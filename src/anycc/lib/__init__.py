@@ -1,0 +1,1 @@
+"""What the compiler reads while it compiles: the dialect's runtime and the C library."""

@@ -1,0 +1,1 @@
+"""Architectures, triples, data models and architecture sets."""
