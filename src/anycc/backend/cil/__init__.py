@@ -1,0 +1,1 @@
+"""The .NET back end: IR to a PE file of CIL and metadata."""

@@ -1,0 +1,24 @@
+"""What the driver decides about an assembly."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Machine(Enum):
+    """The stamp in the PE header."""
+
+    ANY = auto()
+    X86 = auto()
+    X64 = auto()
+    ARM32 = auto()
+    ARM64 = auto()
+
+
+@dataclass(frozen=True)
+class AssemblyOptions:
+    name: str  # The assembly's simple name: the output's file name without `.dll`.
+    wide: bool = True  # The `wide` set: 64-bit pointers on every machine. Otherwise the modules' own width is required.
+    machine: Machine = Machine.ANY
+    library: bool = False  # Write the public API instead of an entry point.
+    namespace: str = ""  # Of the public API; the assembly's name if empty.
+    api_class: str = "Api"
