@@ -1,0 +1,1 @@
+"""The rules of C: each function checks one construct and builds its typed node."""
