@@ -1,8 +1,10 @@
 """The intrinsics that the runtime is written over. The dialect's front end knows each by name.
 
-None of them runs under CPython, which has built-in types of its own. An address travels as an
-`int`; nothing here checks one. docs/dialect-runtime.md has the whole contract.
+None of them runs under CPython, which has built-in types of its own, and none checks anything.
+docs/dialect-runtime.md has the whole contract.
 """
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Final, Generic, TypeVar
@@ -14,20 +16,30 @@ COMPILED: Final[bool] = False
 CHECKED: Final[bool] = False
 POINTER_SIZE: Final[int] = 8
 
-# An `int` everywhere but in a field or an extern's signature, where the name picks the machine type.
-Int32 = int  # C's `int`; widened with its sign.
-Word = int  # A pointer or a `size_t`; widened with zeros.
-SignedWord = int  # An `ssize_t`; widened with its sign.
+# Each is an `int`, but as a field, as a pointer's item or in an extern's signature it has a machine type.
+Byte = int  # Widened with zeros.
+Int32 = int  # Widened with its sign.
+Word = int  # A `size_t`, widened with zeros.
+SignedWord = int  # An `ssize_t`, widened with its sign.
 
 # A place in the source: (index into `source_files()`) << SITE_LINE_BITS | line.
 Site = int
-SITE_LINE_BITS: Final = 16
+SITE_LINE_BITS: Final = 20
 # As a parameter's default, this stands for the site of each call that leaves the argument out.
 CALLER: Final[Site] = 0
 
 
-class Array(Generic[T]):
-    """Values of type T, side by side. A reference to one is the address of its first item."""
+class Pointer(Generic[T]):
+    """The address of values of type T that lie side by side. Indexes and offsets count items."""
+
+    def __getitem__(self, index: int) -> T:
+        raise NotImplementedError
+
+    def __setitem__(self, index: int, value: T) -> None:
+        raise NotImplementedError
+
+    def __add__(self, offset: int) -> Pointer[T]:
+        raise NotImplementedError
 
 
 def extern(declaration: T) -> T:
@@ -35,63 +47,38 @@ def extern(declaration: T) -> T:
     return declaration
 
 
+def reinterpret(kind: Callable[..., T], reference: object) -> T:
+    """A pointer, an object or None as another such type, written out: `reinterpret(Pointer[T], None)`."""
+    raise NotImplementedError
+
+
 def address_of(reference: object) -> int:
-    """The address of an object, a string or a container; 0 for None."""
+    """The address in a pointer or a reference; 0 for None. Not for code that may run while compiling."""
     raise NotImplementedError
 
 
-def object_at(kind: Callable[..., T], address: int) -> T:
-    """The inverse of `address_of`. `kind` is written as a type: `object_at(Array[T], address)`."""
+def pointer_at(address: int) -> Pointer[Byte]:
+    """The inverse of `address_of`. Not for code that may run while compiling."""
     raise NotImplementedError
 
 
-def load_u8(address: int) -> int:
+def item_size(items: Pointer[T]) -> int:
+    """The distance between two items in bytes, as a constant. Only the type of `items` matters."""
     raise NotImplementedError
 
 
-def load_i32(address: int) -> int:
+def copy_items(destination: Pointer[T], source: Pointer[T], count: int) -> None:
+    """`memmove`: the two may overlap."""
     raise NotImplementedError
 
 
-def load_i64(address: int) -> int:
+def fill_bytes(destination: Pointer[Byte], value: int, count: int) -> None:
+    """`memset`."""
     raise NotImplementedError
 
 
-def load_word(address: int) -> int:
-    raise NotImplementedError
-
-
-def store_u8(address: int, value: int) -> None:
-    raise NotImplementedError
-
-
-def store_i32(address: int, value: int) -> None:
-    raise NotImplementedError
-
-
-def store_i64(address: int, value: int) -> None:
-    raise NotImplementedError
-
-
-def store_word(address: int, value: int) -> None:
-    raise NotImplementedError
-
-
-def item_size(items: Array[T]) -> int:
-    """The distance between two items, as a constant. Only the type of `items` matters."""
-    raise NotImplementedError
-
-
-def load_item(items: Array[T], index: int) -> T:
-    raise NotImplementedError
-
-
-def store_item(items: Array[T], index: int, value: T) -> None:
-    raise NotImplementedError
-
-
-def check_references(holder: int, value: object, site: Site) -> None:
-    """Call `heap.check_store(holder, address, site)` for each reference in `value`; a tuple may have several."""
+def check_references(holder: object, value: object, site: Site) -> None:
+    """Call `heap.check_store(holder, reference, site)` for each reference in `value`; a tuple may have several."""
     raise NotImplementedError
 
 

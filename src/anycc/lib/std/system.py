@@ -85,10 +85,10 @@ else:
     )
 
 __all__ = [
-    "OsError",
     "STDERR",
     "STDIN",
     "STDOUT",
+    "OsError",
     "arguments",
     "capture",
     "clock_nanoseconds",
