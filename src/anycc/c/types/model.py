@@ -18,7 +18,7 @@ UNKNOWN: Final = -1
 """The size or length that is not known while compiling."""
 
 
-class Kind(IntEnum):
+class TypeKind(IntEnum):
     ERROR = auto()  # Of what was already reported. It satisfies every rule, so one fault gives one message.
     VOID = auto()
     BOOL = auto()
@@ -40,7 +40,7 @@ class Type:
     `a.plain is b.plain` compares them. Derived types are compared by `relations.compatible`.
     """
 
-    def __init__(self, kind: Kind, size: int, align: int) -> None:
+    def __init__(self, kind: TypeKind, size: int, align: int) -> None:
         self.kind = kind
         self.size = size
         self.align = align
@@ -61,19 +61,19 @@ class Type:
         self.unqualified: Type = self
 
         # The questions that every expression asks, answered once.
-        self.is_error = kind is Kind.ERROR
-        self.is_void = kind is Kind.VOID
-        self.is_bool = kind is Kind.BOOL
-        self.is_integer = self.is_bool or kind is Kind.INTEGER
-        self.is_float = kind is Kind.FLOAT
-        self.is_complex = kind is Kind.COMPLEX
-        self.is_pointer = kind is Kind.POINTER
-        self.is_array = kind is Kind.ARRAY
-        self.is_function = kind is Kind.FUNCTION
-        self.is_vector = kind is Kind.VECTOR
+        self.is_error = kind is TypeKind.ERROR
+        self.is_void = kind is TypeKind.VOID
+        self.is_bool = kind is TypeKind.BOOL
+        self.is_integer = self.is_bool or kind is TypeKind.INTEGER
+        self.is_float = kind is TypeKind.FLOAT
+        self.is_complex = kind is TypeKind.COMPLEX
+        self.is_pointer = kind is TypeKind.POINTER
+        self.is_array = kind is TypeKind.ARRAY
+        self.is_function = kind is TypeKind.FUNCTION
+        self.is_vector = kind is TypeKind.VECTOR
         self.is_real = self.is_integer or self.is_float
         self.is_arithmetic = self.is_real or self.is_complex
-        self.is_scalar = self.is_arithmetic or self.is_pointer or kind is Kind.NULLPTR
+        self.is_scalar = self.is_arithmetic or self.is_pointer or kind is TypeKind.NULLPTR
         self.decays = self.is_array or self.is_function
         self.has_parts = self.is_complex or self.is_vector or (self.is_integer and size > 8)
         self.in_register = self.is_scalar and not self.has_parts
@@ -144,7 +144,7 @@ class Field:
     """A member of a struct or union. An anonymous member and an unnamed bit-field have the name ""."""
 
     name: str
-    position: int
+    location: int
     type: Type
     width: int = UNKNOWN  # Of a bit-field.
     requested_align: int = 0
@@ -167,7 +167,7 @@ class Tag:
     """The definition behind a struct, union or enum type. An anonymous one has the name ""."""
 
     name: str
-    position: int
+    location: int
     type: Type
     complete: bool = False
     being_defined: bool = False
@@ -231,7 +231,7 @@ def named(type: Type, typedef: Typedef) -> Type:
 
 def array_of(element: Type, length: int) -> Type:
     known = length != UNKNOWN and element.size != UNKNOWN
-    result = Type(Kind.ARRAY, element.size * length if known else UNKNOWN, element.align)
+    result = Type(TypeKind.ARRAY, element.size * length if known else UNKNOWN, element.align)
     result.base = element
     result.length = length
     if element.qualifiers != 0:
@@ -241,7 +241,7 @@ def array_of(element: Type, length: int) -> Type:
 
 
 def function_returning(result: Type, signature: Signature) -> Type:
-    function = Type(Kind.FUNCTION, UNKNOWN, 1)
+    function = Type(TypeKind.FUNCTION, UNKNOWN, 1)
     function.base = result
     function.signature = signature
     return function
@@ -249,21 +249,21 @@ def function_returning(result: Type, signature: Signature) -> Type:
 
 def vector_of(element: Type, length: int) -> Type:
     size = element.size * length
-    result = Type(Kind.VECTOR, size, min(size, 16))
+    result = Type(TypeKind.VECTOR, size, min(size, 16))
     result.base = element.plain
     result.length = length
     return result
 
 
-def new_record(name: str, position: int, is_union: bool) -> Record:
-    type = Type(Kind.RECORD, UNKNOWN, 1)
-    record = Record(name, position, type, is_union=is_union)
+def new_record(name: str, location: int, is_union: bool) -> Record:
+    type = Type(TypeKind.RECORD, UNKNOWN, 1)
+    record = Record(name, location, type, is_union=is_union)
     type.record = record
     return record
 
 
-def new_enumeration(name: str, position: int) -> Enumeration:
-    type = Type(Kind.INTEGER, UNKNOWN, 1)
-    enumeration = Enumeration(name, position, type)
+def new_enumeration(name: str, location: int) -> Enumeration:
+    type = Type(TypeKind.INTEGER, UNKNOWN, 1)
+    enumeration = Enumeration(name, location, type)
     type.enumeration = enumeration
     return enumeration

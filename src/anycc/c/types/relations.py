@@ -1,6 +1,6 @@
 """Compatible and composite types (C17 6.2.7)."""
 
-from anycc.c.types.model import UNKNOWN, Kind, Record, Signature, Type, function_returning, qualify
+from anycc.c.types.model import UNKNOWN, TypeKind, Record, Signature, Type, function_returning, qualify
 from anycc.c.types.table import TypeTable
 
 
@@ -15,16 +15,16 @@ def compatible_unqualified(table: TypeTable, left: Type, right: Type) -> bool:
     if left.kind is not right.kind:
         return False
     match left.kind:
-        case Kind.INTEGER:
+        case TypeKind.INTEGER:
             if left.enumeration is not None:
                 return left.base is right.plain
             return right.enumeration is not None and right.base is left.plain
-        case Kind.POINTER:
+        case TypeKind.POINTER:
             return compatible(table, left.base, right.base)
-        case Kind.ARRAY | Kind.VECTOR:
+        case TypeKind.ARRAY | TypeKind.VECTOR:
             same_length = left.length == right.length or left.length == UNKNOWN or right.length == UNKNOWN
             return same_length and compatible_unqualified(table, left.base, right.base)
-        case Kind.FUNCTION:
+        case TypeKind.FUNCTION:
             assert left.signature is not None and right.signature is not None
             same_result = compatible_unqualified(table, left.base, right.base)
             return same_result and _compatible_signatures(table, left.signature, right.signature)

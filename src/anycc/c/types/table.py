@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from anycc.c.types.model import UNKNOWN, Kind, Type
+from anycc.c.types.model import UNKNOWN, TypeKind, Type
 from anycc.target.data_model import DataModel
 
 MAX_ALIGN: Final = 16
@@ -19,7 +19,7 @@ _LONG_LONG: Final = 3
 
 
 def _integer(name: str, size: int, align: int, signed: bool, place: int) -> Type:
-    type = Type(Kind.INTEGER, size, align)
+    type = Type(TypeKind.INTEGER, size, align)
     type.name = name
     type.bits = size * 8
     type.signed = signed
@@ -27,7 +27,7 @@ def _integer(name: str, size: int, align: int, signed: bool, place: int) -> Type
     return type
 
 
-def _basic(kind: Kind, name: str, size: int, align: int, rank: int) -> Type:
+def _basic(kind: TypeKind, name: str, size: int, align: int, rank: int) -> Type:
     type = Type(kind, size, align)
     type.name = name
     type.bits = max(size, 0) * 8
@@ -36,16 +36,16 @@ def _basic(kind: Kind, name: str, size: int, align: int, rank: int) -> Type:
 
 
 def is_bit_precise(type: Type) -> bool:
-    return type.kind is Kind.INTEGER and type.rank % _PLACES == _BIT_PRECISE
+    return type.kind is TypeKind.INTEGER and type.rank % _PLACES == _BIT_PRECISE
 
 
 class TypeTable:
     def __init__(self, model: DataModel) -> None:
         self.model = model
         long_align = model.long_long_align if model.long_size == 8 else model.long_size
-        self.error = _basic(Kind.ERROR, "<error>", 1, 1, 0)
-        self.void = _basic(Kind.VOID, "void", UNKNOWN, 1, 0)
-        self.boolean = _basic(Kind.BOOL, "_Bool", 1, 1, 1)
+        self.error = _basic(TypeKind.ERROR, "<error>", 1, 1, 0)
+        self.void = _basic(TypeKind.VOID, "void", UNKNOWN, 1, 0)
+        self.boolean = _basic(TypeKind.BOOL, "_Bool", 1, 1, 1)
         self.boolean.bits = 1
         self.char = _integer("char", 1, 1, model.char_is_signed, _ORDINARY)
         self.signed_char = _integer("signed char", 1, 1, True, _ORDINARY)
@@ -60,10 +60,10 @@ class TypeTable:
         self.unsigned_long_long = _integer("unsigned long long", 8, model.long_long_align, False, _LONG_LONG)
         self.int128 = _integer("__int128", 16, 16, True, _ORDINARY)
         self.unsigned_int128 = _integer("unsigned __int128", 16, 16, False, _ORDINARY)
-        self.single = _basic(Kind.FLOAT, "float", 4, 4, 1)
-        self.double = _basic(Kind.FLOAT, "double", 8, model.double_align, 2)
-        self.long_double = _basic(Kind.FLOAT, "long double", 8, model.double_align, 3)
-        self.nullptr = _basic(Kind.NULLPTR, "nullptr_t", model.pointer_size, model.pointer_size, 0)
+        self.single = _basic(TypeKind.FLOAT, "float", 4, 4, 1)
+        self.double = _basic(TypeKind.FLOAT, "double", 8, model.double_align, 2)
+        self.long_double = _basic(TypeKind.FLOAT, "long double", 8, model.double_align, 3)
+        self.nullptr = _basic(TypeKind.NULLPTR, "nullptr_t", model.pointer_size, model.pointer_size, 0)
         self.signed_integers = [self.signed_char, self.short, self.signed_int, self.long, self.long_long, self.int128]
         self.unsigned_integers = [
             self.unsigned_char,
@@ -94,7 +94,7 @@ class TypeTable:
     def pointer_to(self, target: Type) -> Type:
         pointer = target.pointer
         if pointer is None:
-            pointer = _basic(Kind.POINTER, "", self.model.pointer_size, self.model.pointer_size, 0)
+            pointer = _basic(TypeKind.POINTER, "", self.model.pointer_size, self.model.pointer_size, 0)
             pointer.base = target
             target.pointer = pointer
         return pointer
@@ -102,7 +102,7 @@ class TypeTable:
     def complex_of(self, part: Type) -> Type:
         type = self.complex_types.get(part.plain)
         if type is None:
-            type = Type(Kind.COMPLEX, part.size * 2, part.plain.align)
+            type = Type(TypeKind.COMPLEX, part.size * 2, part.plain.align)
             type.name = f"_Complex {part.name}"
             type.base = part.plain
             type.length = 2
