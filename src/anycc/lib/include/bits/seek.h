@@ -1,0 +1,8 @@
+#ifndef _BITS_SEEK_H
+#define _BITS_SEEK_H
+
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2
+
+#endif

@@ -1,0 +1,16 @@
+#ifndef _PWD_H
+#define _PWD_H
+
+#include <sys/types.h>
+
+struct passwd {
+    char *pw_name, *pw_passwd;
+    uid_t pw_uid;
+    gid_t pw_gid;
+    char *pw_gecos, *pw_dir, *pw_shell;
+};
+
+struct passwd *getpwuid(uid_t);
+struct passwd *getpwnam(const char *);
+
+#endif
