@@ -29,7 +29,7 @@ def sample(size):
 class Workload:
     """A command line for a project's program, with `{scale}`, `{inputs}` and `{data}` to fill in.
 
-    `{data}` is a sample of `megabytes` at full scale, which gcc's build first compresses if `packed_with` gives options.
+    `{data}` is a sample, `megabytes` long at full scale. Given `packed_with`, gcc's build compresses it first.
     """
 
     name: str

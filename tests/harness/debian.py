@@ -37,7 +37,7 @@ def apt(state, *arguments, cwd=None):
     settings = {
         "Dir::Etc::SourceList": state / "sources.list",
         "Dir::Etc::SourceParts": "-",
-        "Dir::State::Lists": state,
+        "Dir::State::Lists": state / "lists",
         "Dir::Cache": state,
         "APT::Sandbox::User": run("id", "-un").stdout.strip(),
     }
@@ -49,7 +49,7 @@ def make_source_index(scratch):
     query = ["indextargets", "--no-release-info", "--format", "$(REPO_URI)", f"Release: {release}", "Component: main"]
     mirror = run("apt-get", *query).stdout.split()[0]
     state = scratch / "apt"
-    (state / "partial").mkdir(parents=True)
+    (state / "lists" / "partial").mkdir(parents=True)
     (state / "sources.list").write_text(f"deb-src {mirror} {release} main\n")
     apt(state, "update", "--error-on=any")
     return state
