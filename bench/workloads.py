@@ -27,50 +27,50 @@ def sample(size):
 
 @dataclass(frozen=True)
 class Workload:
-    """A command line for a project's program, with `{scale}`, `{inputs}` and `{data}` to fill in.
+    """A command line for a project's program, with `{inputs}`, and `{size}` or `{data}`, to fill in.
 
-    `{data}` is a sample, `megabytes` long at full scale. Given `packed_with`, gcc's build compresses it first.
+    `{data}` is a sample of `size` megabytes, which gcc's build first compresses if the workload is to expand it.
     """
 
     name: str
     project: str
     template: str
-    megabytes: int = 0
-    packed_with: str = ""
+    size: int
+    expands: bool = False
 
     def data(self, scale):
-        plain = sample(self.megabytes * 1_000_000 * scale // FULL_SCALE)
-        if not self.packed_with:
+        plain = sample(self.size * 1_000_000 * scale // FULL_SCALE)
+        if not self.expands:
             return plain
 
         def make(scratch):
-            packer = PROJECTS[self.project].reference()
-            (scratch / "packed").write_bytes(run(packer.path, *self.packed_with.split(), plain).output)
+            (scratch / "packed").write_bytes(run(PROJECTS[self.project].reference().path, "-c", plain).output)
             return scratch / "packed"
 
         return cached(f"{plain.name}.{self.project}.gz", make)
 
     def arguments(self, scale=FULL_SCALE):
-        data = self.data(scale) if self.megabytes else ""
-        return [word.format(scale=scale, inputs=INPUTS, data=data) for word in shlex.split(self.template)]
+        data = self.data(scale) if "{data}" in self.template else ""
+        size = max(self.size * scale // FULL_SCALE, 1)
+        return [word.format(size=size, inputs=INPUTS, data=data) for word in shlex.split(self.template)]
 
 
-SHOP = "'.parameter set @scale {scale}' '.read \"{inputs}/shop.sql\"'"
+SHOP = "'.parameter set @scale {size}' '.read \"{inputs}/shop.sql\"'"
 
 WORKLOADS = {
     workload.name: workload
     for workload in [
-        Workload("lua-objects", "lua", "{inputs}/objects.lua {scale}"),
-        Workload("lua-numeric", "lua", "{inputs}/numeric.lua {scale}"),
-        Workload("lua-text", "lua", "{inputs}/text.lua {scale}"),
-        Workload("lua-control", "lua", "{inputs}/control.lua {scale}"),
-        Workload("sqlite-memory", "sqlite", f":memory: {SHOP}"),
-        Workload("sqlite-file", "sqlite", f":memory: '.open --new shop.db' {SHOP}"),
-        Workload("zlib-compress", "zlib", "-c {data}", megabytes=50),
-        Workload("zlib-expand", "zlib", "-d -c {data}", megabytes=400, packed_with="-c"),
-        Workload("bzip2-compress", "bzip2", "-c {data}", megabytes=20),
-        Workload("bzip2-expand", "bzip2", "-d -c {data}", megabytes=60, packed_with="-c"),
-        Workload("lz4-fast", "lz4", "-1 -c {data}", megabytes=700),
-        Workload("lz4-best", "lz4", "-12 -c {data}", megabytes=10),
+        Workload("lua-objects", "lua", "{inputs}/objects.lua {size}", 250),
+        Workload("lua-numeric", "lua", "{inputs}/numeric.lua {size}", 170),
+        Workload("lua-text", "lua", "{inputs}/text.lua {size}", 240),
+        Workload("lua-control", "lua", "{inputs}/control.lua {size}", 150),
+        Workload("sqlite-memory", "sqlite", f":memory: {SHOP}", 150),
+        Workload("sqlite-file", "sqlite", f":memory: '.open --new shop.db' {SHOP}", 100),
+        Workload("zlib-compress", "zlib", "-c {data}", 80),
+        Workload("zlib-expand", "zlib", "-d -c {data}", 600, expands=True),
+        Workload("bzip2-compress", "bzip2", "-c {data}", 30),
+        Workload("bzip2-expand", "bzip2", "-d -c {data}", 80, expands=True),
+        Workload("lz4-fast", "lz4", "-1 -c {data}", 600),
+        Workload("lz4-best", "lz4", "-12 -c {data}", 30),
     ]
 }
