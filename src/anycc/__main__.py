@@ -1,0 +1,5 @@
+"""`python -m anycc`: the compiler on CPython."""
+
+from anycc.host.main import main
+
+main()
