@@ -66,7 +66,14 @@ def write_archive(members: list[Member]) -> bytes:
     """Names have at most 15 characters."""
     data = bytearray(_MAGIC)
     for member in members:
-        fields = [(member.name + "/", _NAME_END), ("0", 12), ("0", 6), ("0", 6), ("644", 8), (str(len(member.data)), 10)]
+        fields = [
+            (member.name + "/", _NAME_END),
+            ("0", 12),
+            ("0", 6),
+            ("0", 6),
+            ("644", 8),
+            (str(len(member.data)), 10),
+        ]
         header = "".join([text + " " * (width - len(text)) for text, width in fields]) + _HEADER_END
         data.extend(header.encode("latin-1"))
         data.extend(member.data)

@@ -11,11 +11,11 @@ from anycc.driver.installation import DOTNET_IN_PREFIX, FETCHED_DOTNET
 _SCRIPT: Final = """#!/bin/sh
 # A .NET program built by anycc. Its runtime configuration and its assembly follow this script.
 cache=${ANYCC_CACHE_DIR:-${XDG_CACHE_HOME:-${HOME:?}/.cache}/anycc}
-here=$cache/programs/@KEY@
+here=$cache/programs/anycc-@KEY@
 if [ ! -f "$here/program.dll" ]; then
     ( PATH=$PATH:/usr/bin:/bin
       mkdir -p "$cache/programs" &&
-      find "$cache/programs" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} + 2>/dev/null
+      find "$cache/programs" -maxdepth 1 -name 'anycc-*' -mtime +7 -exec rm -rf {} + 2>/dev/null
       mkdir -p "$here" &&
       tail -n +@CONFIG_LINE@ <"$0" | head -n @CONFIG_LINES@ >"$here/$$" &&
       mv -f "$here/$$" "$here/program.runtimeconfig.json" &&

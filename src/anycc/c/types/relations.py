@@ -92,7 +92,9 @@ def composite(table: TypeTable, older: Type, newer: Type) -> Type:
         return newer if newer.size != UNKNOWN or not older.is_complete() else older
     if older.signature is not None and newer.signature is not None:
         result = composite(table, older.base, newer.base)
-        signature = older.signature if older.signature.prototyped and not newer.signature.prototyped else newer.signature
+        signature = (
+            older.signature if older.signature.prototyped and not newer.signature.prototyped else newer.signature
+        )
         if result is not newer.base or signature is not newer.signature:
             return function_returning(result, signature)
     return newer

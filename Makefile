@@ -1,0 +1,66 @@
+# Each target installs what it needs: Python packages and .NET under build/, system packages with apt-get.
+PYTHON ?= python3
+BIN := $(CURDIR)/build/venv/bin
+ENGINE := build/anycc
+CHECKED_ENGINE := build/anycc-checked
+SOURCES := $(shell find src/anycc -name '*.py')
+PYTEST := $(BIN)/pytest -n auto --dist worksteal $(TESTS)
+
+export PATH := $(BIN):$(CURDIR)/build/dotnet/lib/dotnet:$(PATH)
+export DOTNET_ROOT := $(CURDIR)/build/dotnet/lib/dotnet
+export DOTNET_CLI_TELEMETRY_OPTOUT := 1
+export DOTNET_NOLOGO := 1
+
+.PHONY: help demo engine lint test test-checked test-slow bench system-packages clean
+.DELETE_ON_ERROR:
+
+help:
+	@echo 'make demo          compile and run the examples'
+	@echo 'make test          lint, build the native engine and test it (TESTS=... passes options to pytest)'
+	@echo 'make test-checked  the same tests on the build that checks every use of a region'
+	@echo 'make test-slow     the long suites'
+	@echo 'make bench         time the compiler and its output (BENCH=... chooses what)'
+	@echo 'make engine        build the native engine, $(ENGINE)'
+
+demo: build/venv/ready build/dotnet
+	$(BIN)/anycc run examples/hello.c
+
+engine: $(ENGINE)
+
+lint: build/venv/ready
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+test: system-packages lint build/dotnet $(ENGINE)
+	ANYCC_UNDER_TEST=$(ENGINE) $(PYTEST)
+
+test-checked: system-packages build/dotnet $(CHECKED_ENGINE)
+	ANYCC_UNDER_TEST=$(CHECKED_ENGINE) $(PYTEST)
+
+test-slow: system-packages build/dotnet $(ENGINE)
+	ANYCC_UNDER_TEST=$(ENGINE) $(PYTEST) -m slow
+
+bench: system-packages build/dotnet $(ENGINE)
+	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m bench $(BENCH)
+
+$(ENGINE): $(SOURCES) build/venv/ready
+	$(BIN)/python -m anycc self build -o $@
+
+$(CHECKED_ENGINE): $(ENGINE)
+	$(ENGINE) self build --checked -o $@
+
+build/venv/ready: pyproject.toml
+	$(PYTHON) -c 'import ensurepip' 2>/dev/null || .ci/need python3-venv
+	$(PYTHON) -m venv build/venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+build/dotnet: | build/venv/ready
+	$(BIN)/python -m anycc.host.fetch_dotnet $@ dotnet-sdk
+
+system-packages:
+	.ci/need gcc libc6-dev tcl xz-utils bzip2 clang-19 tcc qemu-user
+
+clean:
+	rm -rf build dist bootstrap
