@@ -1,0 +1,1 @@
+"""The C back end: a linked module becomes one C99 file."""

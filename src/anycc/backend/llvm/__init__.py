@@ -1,0 +1,1 @@
+"""The LLVM back end: a linked module becomes LLVM's textual IR."""
