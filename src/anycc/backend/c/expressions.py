@@ -234,7 +234,8 @@ class Expressions:
         return str(count.imm & mask) if count.op is Op.CONST else f"({self.loose(count)}&{mask})"
 
     def _place(self, access: Inst) -> str:
-        return f"{SCALAR_NAMES[access.scalar]},{self.exact(access.args[0])}{_offset_text(access.imm) if access.imm else ''}"
+        offset = _offset_text(access.imm) if access.imm else ""
+        return f"{SCALAR_NAMES[access.scalar]},{self.exact(access.args[0])}{offset}"
 
     def _arguments(self, args: list[Inst]) -> str:
         return ",".join([self.loose(arg) for arg in args])

@@ -99,8 +99,8 @@ HELPER u64 umulh(u64 a, u64 b) {
   HELPER f##N float##N(u##N a) { union { u##N u; f##N f; } x; x.u = a; return x.f; } \
   HELPER u##N bits##N(f##N a) { union { u##N u; f##N f; } x; x.f = a; return x.u; } \
   HELPER f##N negate##N(f##N a) { return float##N(bits##N(a) ^ (u##N)1 << (N - 1)); } \
-  HELPER u##N signed##N(f64 a) { \
-    return (u##N)(a >= -(f64)INT##N##_MIN ? INT##N##_MAX : a > (f64)INT##N##_MIN ? (i##N)a : a < 0 ? INT##N##_MIN : 0); } \
+  HELPER u##N signed##N(f64 a) { f64 least = (f64)INT##N##_MIN; \
+    return (u##N)(a >= -least ? INT##N##_MAX : a > least ? (i##N)a : a < 0 ? INT##N##_MIN : 0); } \
   HELPER u##N unsigned##N(f64 a) { return a >= -2 * (f64)INT##N##_MIN ? UINT##N##_MAX : a >= 1 ? (u##N)a : 0; }
 SIZED(32) SIZED(64)
 """

@@ -55,7 +55,9 @@ def host_import(symbol: Symbol) -> Import | None:
     if foreign is None or symbol.body is not None:
         return None
     if foreign.kind is not ImportKind.HOST:
-        raise UnsupportedProgram(f"'{symbol.name}' is a .NET method, which only a .NET target can call", symbol.position)
+        raise UnsupportedProgram(
+            f"'{symbol.name}' is a .NET method, which only a .NET target can call", symbol.position
+        )
     if not _is_identifier(foreign.name):
         raise UnsupportedProgram(f"'{foreign.name}' is not the name of a C function", symbol.position)
     return foreign

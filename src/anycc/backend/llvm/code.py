@@ -326,7 +326,7 @@ class _Code:
 
 
 def _needs_edge(source: Block, target: Block) -> bool:
-    """LLVM's phis list a predecessor once for each case that comes from it, so these go through a block of their own."""
+    """LLVM's phis list a predecessor once for each case that comes from it, so a block goes on the edge."""
     return source.insts[-1].op is Op.SWITCH and len(target.phis) > 0
 
 
