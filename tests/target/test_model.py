@@ -160,3 +160,10 @@ def test_macros_and_zig_options_follow_the_triple():
     assert zig_options(target.triple) == ["-target", "mips64el-linux-muslabi64", "-mcpu=mips64r6"]
     assert zig_options(parse_triple("aarch64eb-linux")) == ["-target", "aarch64_be-linux-musl"]
     assert "__x86_64__" not in dict(target_macros(select_target("x86_64-dotnet")))
+
+
+def test_the_documented_example_runs():
+    page = (Path(__file__).parents[2] / "docs/targets.md").read_text()
+    example = page.split("```python\n")[1].split("```")[0]
+    assert "assert" in example
+    exec(example, {})
