@@ -53,12 +53,12 @@ def reinterpret(kind: Callable[..., T], reference: object) -> T:
 
 
 def address_of(reference: object) -> int:
-    """The address in a pointer or a reference; 0 for None. Not for code that may run while compiling."""
+    """The address in a pointer or a reference; 0 for None."""
     raise NotImplementedError
 
 
 def pointer_at(address: int) -> Pointer[Byte]:
-    """The inverse of `address_of`. Not for code that may run while compiling."""
+    """The inverse of `address_of`."""
     raise NotImplementedError
 
 
@@ -78,7 +78,7 @@ def fill_bytes(destination: Pointer[Byte], value: int, count: int) -> None:
 
 
 def check_references(holder: object, value: object, site: Site) -> None:
-    """Call `heap.check_store(holder, reference, site)` for each reference in `value`; a tuple may have several."""
+    """Call `heap.check_store` with the addresses of `holder` and of each reference in `value`."""
     raise NotImplementedError
 
 

@@ -10,6 +10,6 @@ from anycc.lib.std.memory import COMPILED
 if COMPILED:
     from anycc.lib.std.scopes import copy_text, region, region_of
 else:
-    from anycc.lib.std.cpython.scopes import copy_text, region, region_of
+    from anycc.lib.std.cpython.scopes import copy_text, region, region_of  # type: ignore[assignment]
 
 __all__ = ["copy_text", "region", "region_of"]

@@ -26,6 +26,7 @@ if COMPILED:
         exists,
         exit_process,
         fork,
+        host_triple,
         is_directory,
         is_executable,
         is_terminal,
@@ -62,6 +63,7 @@ else:
         exists,
         exit_process,
         fork,
+        host_triple,
         is_directory,
         is_executable,
         is_terminal,
@@ -99,6 +101,7 @@ __all__ = [
     "exists",
     "exit_process",
     "find_program",
+    "host_triple",
     "is_directory",
     "is_executable",
     "is_terminal",
@@ -179,7 +182,7 @@ def _write_beside(path: str, data: bytes) -> str:
     except OsError as error:
         if exists(draft):
             remove(draft)
-        raise OsError(path, error.reason)
+        raise OsError(path, error.reason) from None
     return draft
 
 

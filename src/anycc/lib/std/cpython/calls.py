@@ -1,9 +1,8 @@
 """The operating system's calls under CPython: the twin of `anycc.lib.std.calls`, which documents them."""
 
 import os
-import subprocess
+import platform
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,6 +44,10 @@ def set_environment(name: str, value: str) -> None:
 
 def executable_path() -> str:
     return _text(sys.executable)
+
+
+def host_triple() -> str:
+    return f"{platform.machine()}-{sys.platform}"
 
 
 def exit_process(status: int) -> NoReturn:
@@ -125,6 +128,8 @@ def make_directory(path: str) -> None:
 
 
 def make_private_directory(prefix: str) -> str:
+    import tempfile  # Slow to import, and seldom needed.
+
     parent, name = os.path.split(_raw(prefix))
     with _reporting(prefix):
         return _text(tempfile.mkdtemp(prefix=name, dir=parent))
@@ -153,6 +158,8 @@ def write_all(descriptor: int, data: bytes) -> None:
 
 
 def run_program(path: str, words: list[str], output_path: str | None) -> int:
+    import subprocess  # Slow to import, and seldom needed.
+
     command = [_raw(word) for word in words]
     with _reporting(path):
         sys.stdout.flush()
