@@ -62,7 +62,7 @@ _STEPS: Final = {
     Procedure.SEPARATE: ["# Make these changes to @ one at a time, and ask again for each."],
     Procedure.REPLACE_TYPE: [
         f"git stash && {_OLD_BY_NAME} && git stash pop",
-        "# Put the old @ back, and name the new type New@. Make the compiler use New@, but look it up as \"@\".",
+        '# Put the old @ back, and name the new type New@. Make the compiler use New@, but look it up as "@".',
         _UPDATE,
     ]
     + _FROM_NEW_TYPE,
@@ -92,7 +92,9 @@ def classify(
         if shape.name in new:
             comparison.compare(shape, new[shape.name])
         elif shape.name in interpreted or shape.name in uninterpreted:
-            comparison.note(Procedure.REPLACE_TYPE, shape, shape.name, f"{shape.name} is gone, and the seed looks for it")
+            comparison.note(
+                Procedure.REPLACE_TYPE, shape, shape.name, f"{shape.name} is gone, and the seed looks for it"
+            )
     return comparison.changes
 
 
