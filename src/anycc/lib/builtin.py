@@ -1,7 +1,8 @@
 """The types that the compiler and the programs it compiles share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import Final
 
 
 class Arch(Enum):
@@ -100,3 +101,40 @@ class Triple:
     cpu: Cpu | None
     os: Os
     abi: Abi
+
+
+# What the program is being compiled for. The compiler replaces this value, which is all that CPython sees.
+target: Final[Triple] = Triple(None, Os.FREESTANDING, Abi.NONE)
+
+
+class CallingConvention(Enum):
+    C = auto()  # A function of the C library.
+    CLI = auto()  # A .NET method.
+
+
+class Binding:
+    """A tagged union: how an extern finds its function."""
+
+
+@dataclass(frozen=True)
+class OwnName(Binding):
+    """The function has the name of the declaration."""
+
+
+@dataclass(frozen=True)
+class OtherName(Binding):
+    name: str  # For a .NET method, the text that `__cli_import` would take.
+
+
+@dataclass(frozen=True)
+class ExternOptions:
+    binding: Binding = field(default_factory=OwnName)
+    calling_convention: CallingConvention = CallingConvention.C
+    pure: bool = False  # The result depends on the arguments alone, and the call has no other effect.
+
+
+@dataclass(frozen=True)
+class SourceLocation:
+    file: str
+    line: int
+    column: int

@@ -90,6 +90,10 @@ class ByteArray:
         self.extend(other)
         return self
 
+    def iadd_bytearray(self, other: ByteArray) -> ByteArray:
+        self.extend_bytearray(other)
+        return self
+
     def __add__(self, other: bytes) -> ByteArray:
         return self.copy().__iadd__(other)
 
@@ -143,6 +147,12 @@ class ByteArray:
 
     def __eq__(self, other: ByteArray) -> bool:  # type: ignore[override]
         return self.length == other.length and same_bytes(self.data, other.data, self.length)
+
+    def eq_bytes(self, other: bytes) -> bool:
+        return self.length == len(other) and self.startswith(other)
+
+    def find_int(self, value: int, start: int = 0, stop: int = MAX_LENGTH) -> int:
+        return find_byte(self.data, value, clamp(start, self.length), clamp(stop, self.length))
 
     def __contains__(self, value: int) -> bool:
         return find_byte(self.data, value, 0, self.length) >= 0

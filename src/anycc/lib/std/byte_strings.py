@@ -7,7 +7,7 @@ from typing import Final
 from anycc.lib.std import text
 from anycc.lib.std.lists import locate
 from anycc.lib.std.memory import CALLER, Byte, Int32, Pointer, Site, reinterpret
-from anycc.lib.std.spans import MAX_LENGTH, OMITTED, data_of, find_byte
+from anycc.lib.std.spans import MAX_LENGTH, OMITTED, clamp, data_of, find_byte
 from anycc.lib.std.strings import Str, found, from_codes, from_latin1
 from anycc.lib.std.traps import trap
 
@@ -44,6 +44,9 @@ class Bytes:
     def __eq__(self, other: bytes) -> bool:  # type: ignore[override]
         return _str(self).__eq__(_str(other))
 
+    def eq_bytearray(self, other: bytearray) -> bool:
+        return other == reinterpret(bytes, self)
+
     def __lt__(self, other: bytes) -> bool:
         return _str(self).__lt__(_str(other))
 
@@ -70,6 +73,15 @@ class Bytes:
 
     def find(self, part: bytes, start: int = 0, stop: int = MAX_LENGTH) -> int:
         return _str(self).find(_str(part), start, stop)
+
+    def find_int(self, value: int, start: int = 0, stop: int = MAX_LENGTH) -> int:
+        return find_byte(data_of(self), value, clamp(start, self.length), clamp(stop, self.length))
+
+    def index_int(self, value: int, start: int = 0, stop: int = MAX_LENGTH, site: Site = CALLER) -> int:
+        return found(self.find_int(value, start, stop), site)
+
+    def count_int(self, value: int) -> int:
+        return self.count(bytes([value]))
 
     def rfind(self, part: bytes, start: int = 0, stop: int = MAX_LENGTH) -> int:
         return _str(self).rfind(_str(part), start, stop)

@@ -62,6 +62,11 @@ def floor(value: float) -> float:
 
 
 @extern
+def pow(base: float, exponent: float) -> float:  # noqa: A001
+    raise NotImplementedError
+
+
+@extern
 def strerror(number: Int32) -> Pointer[Byte]:
     raise NotImplementedError
 

@@ -7,7 +7,9 @@ docs/dialect-runtime.md has the whole contract.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final, Generic, TypeVar
+from typing import Final, Generic, TypeVar, overload
+
+from anycc.lib.builtin import ExternOptions
 
 T = TypeVar("T")
 
@@ -42,9 +44,13 @@ class Pointer(Generic[T]):
         raise NotImplementedError
 
 
-def extern(declaration: T) -> T:
-    """Decorates the declaration of the C function with the same name."""
-    return declaration
+@overload
+def extern(argument: ExternOptions) -> Callable[[T], T]: ...
+@overload
+def extern(argument: T) -> T: ...
+def extern(argument: object) -> object:
+    """Decorates the declaration of a foreign function. `@extern` is short for `@extern(ExternOptions())`."""
+    return argument if callable(argument) else extern
 
 
 def reinterpret(kind: Callable[..., T], reference: object) -> T:

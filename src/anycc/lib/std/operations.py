@@ -1,21 +1,17 @@
 """Built-in functions and operators that take more than an instruction or two. Arithmetic here checks by hand."""
 
-from collections.abc import Callable
-from typing import Final, TypeVar
+from typing import Final
 
 from anycc.lib.std import libc
 from anycc.lib.std.byte_arrays import ByteArray
 from anycc.lib.std.byte_strings import copy_bytes
 from anycc.lib.std.intrinsics import count_ones, leading_zeros, unsigned_div, unsigned_less, unsigned_shr
 from anycc.lib.std.lists import repeated_length
-from anycc.lib.std.memory import CALLER, Byte, Pointer, Site, fill_bytes, float_bits, float_from_bits, less, reinterpret
+from anycc.lib.std.memory import CALLER, Byte, Pointer, Site, fill_bytes, float_bits, float_from_bits, reinterpret
 from anycc.lib.std.spans import data_of
 from anycc.lib.std.strings import as_str, blank, character
 from anycc.lib.std.text import DIGITS
 from anycc.lib.std.traps import overflow, trap, zero_division
-
-T = TypeVar("T")
-K = TypeVar("K")
 
 _SIGN_BIT: Final = -(1 << 62) * 2
 _TWO_TO_THE_63: Final = 9223372036854775808.0
@@ -131,6 +127,19 @@ def float_floor_divide(dividend: float, divisor: float, site: Site = CALLER) -> 
     return whole + 1.0 if quotient - whole > 0.5 else whole
 
 
+def float_power(base: float, exponent: float, site: Site = CALLER) -> float:
+    if base == 0.0 and exponent < 0.0:
+        zero_division(site)
+    result = libc.pow(base, exponent)
+    if _is_finite(base) and _is_finite(exponent) and not _is_finite(result):
+        trap("the power is too large, or not a real number", site)
+    return result
+
+
+def _is_finite(value: float) -> bool:
+    return float_bits(value) >> 52 & 0x7FF != 0x7FF
+
+
 def power(base: int, exponent: int, site: Site = CALLER) -> int:
     if exponent < 0:
         trap("a negative power of an int", site)
@@ -219,40 +228,3 @@ def bytearray_from_bytes(data: bytes) -> ByteArray:
 
 def bytearray_from_bytearray(data: ByteArray) -> ByteArray:
     return data.copy()
-
-
-def _extreme(keys: list[K], largest: bool, site: Site) -> int:
-    """The index of the first key that no other beats."""
-    if not keys:
-        trap("min() or max() of nothing", site)
-    best = 0
-    for index in range(1, len(keys)):
-        if less(keys[best], keys[index]) if largest else less(keys[index], keys[best]):
-            best = index
-    return best
-
-
-def min_of(values: list[T], site: Site = CALLER) -> T:
-    return values[_extreme(values, False, site)]
-
-
-def max_of(values: list[T], site: Site = CALLER) -> T:
-    return values[_extreme(values, True, site)]
-
-
-def min_by(values: list[T], key: Callable[[T], K], site: Site = CALLER) -> T:
-    return values[_extreme([key(value) for value in values], False, site)]
-
-
-def max_by(values: list[T], key: Callable[[T], K], site: Site = CALLER) -> T:
-    return values[_extreme([key(value) for value in values], True, site)]
-
-
-def sum_of(values: list[int], site: Site = CALLER) -> int:
-    total = 0
-    for value in values:
-        after = total + value
-        if (after ^ total) & (after ^ value) < 0:
-            overflow(site)
-        total = after
-    return total

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Final, NoReturn
 
+from anycc.lib.builtin import SourceLocation
 from anycc.lib.std import libc, output
 from anycc.lib.std.memory import CALLER, SITE_LINE_BITS, Site, source_files
 
@@ -54,8 +55,8 @@ def missing_key(site: Site) -> NoReturn:
     trap("key not found", site)
 
 
-def assertion_failed(file: str, line: int, message: str) -> NoReturn:
-    _report(f"{file}:{line}: assertion failed{': ' if message else ''}{message}", TRAP_STATUS)
+def assertion_failed(location: SourceLocation, message: str) -> NoReturn:
+    _report(f"{location.file}:{location.line}: assertion failed{': ' if message else ''}{message}", TRAP_STATUS)
 
 
 def uncaught(class_name: str, error: Exception) -> NoReturn:
