@@ -68,6 +68,7 @@ class SourceFile:
         self._renumbered_from: list[int] = []
         self._renumbered_by: list[int] = []
         self._renamed_to: list[str] = []
+        self._renamed_is_system: list[bool] = []
 
     def line_index(self, offset: int) -> int:
         """The line that holds `offset`, from 0. Lines are indexed only as far as anyone asks."""
@@ -89,12 +90,19 @@ class SourceFile:
     def line_start(self, offset: int) -> int:
         return self._line_starts[self.line_index(offset)]
 
-    def renumber(self, offset: int, path: str, line: int) -> None:
+    def renumber(self, offset: int, path: str, line: int, is_system: bool) -> None:
         """Obey `#line`: the line after the one that holds `offset` is `line` of `path`."""
         index = self.line_index(offset) + 1
         self._renumbered_from.append(index)
         self._renumbered_by.append(line - index)
         self._renamed_to.append(path)
+        self._renamed_is_system.append(is_system)
+
+    def is_system_at(self, offset: int) -> bool:
+        if self.is_system or not self._renumbered_from:
+            return self.is_system
+        change = _last_at_most(self._renumbered_from, self.line_index(offset))
+        return change >= 0 and self._renamed_is_system[change]
 
     def position(self, offset: int) -> tuple[str, int, int]:
         index = self.line_index(offset)
@@ -171,7 +179,11 @@ class SourceMap:
 
     def in_system_header(self, location: int) -> bool:
         """Is the token written in a system header, perhaps in a macro that is used elsewhere?"""
-        return location != NO_LOCATION and self.file_at(self.spelling_location(location)).is_system
+        if location == NO_LOCATION:
+            return False
+        location = self.spelling_location(location)
+        file = self.file_at(location)
+        return file.is_system_at(location - file.base)
 
     def precedes(self, one: int, other: int) -> bool:
         """Is file location `one` read before `other`? An included file counts as standing at its `#include`."""
