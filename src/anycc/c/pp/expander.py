@@ -278,10 +278,9 @@ class Expander:
         if macro.is_variadic and count == wanted - 1:
             self._add_argument(_NOT_YET, _NOT_YET)  # Left out, which is not quite the same as empty.
         elif count != wanted:
-            needed = f"at least {wanted - 1}" if macro.is_variadic else str(wanted)
-            return self._refuse(
-                macro, name, f"macro '{macro.name.text}' takes {needed} argument(s), but is given {count}"
-            )
+            needed = "1 argument" if wanted == 1 else f"{wanted} arguments"
+            needed = f"at least {wanted - 1} arguments" if macro.is_variadic else needed
+            return self._refuse(macro, name, f"macro '{macro.name.text}' takes {needed}, but is given {count}")
         return True
 
     def _refuse(self, macro: Macro, name: int, text: str) -> bool:

@@ -95,24 +95,25 @@ class Pragmas:
         label = ""
         packing = -1
         is_valid = context.kind(line[1]) is Kind.L_PAREN and context.kind(line[-2]) is Kind.R_PAREN
-        operands = line[2:-2] + [line[-1]]
-        context.expander.expand_line(operands)
-        for token in operands:
+        for token in line[2:-2]:
             if context.kind(token) is Kind.NUMBER:
                 packing = parse_number(context.words.unpack(token), context.diagnostics).value
                 is_valid = is_valid and packing in (0, 1, 2, 4, 8, 16)
             elif context.kind(token) >= Kind.IDENTIFIER:
                 label = context.text(token) if action else ""
                 action = action or context.text(token)
-        labels = [saved[0] for saved in self._saved_packings] if action == "pop" else [""]
-        if not is_valid or action not in ("", "push", "pop") or not labels or (action == "pop" and packing >= 0):
+                if context.words.word_of(token).macro != 0:
+                    context.diagnostics.warning("pragmas", location, "as in gcc, '#pragma pack' expands no macros")
+        can_pop = len(self._saved_packings) > 0 and packing < 0
+        if not is_valid or not (action in ("", "push") or (action == "pop" and can_pop)):
             self._malformed(line, location)
             return
         if action == "push":
             self._saved_packings.append((label, self._packing))
         elif action == "pop":
-            while label and label in labels and self._saved_packings[-1][0] != label:
-                self._saved_packings.pop()
+            if label and any(saved[0] == label for saved in reversed(self._saved_packings)):
+                while self._saved_packings[-1][0] != label:
+                    self._saved_packings.pop()
             packing = self._saved_packings.pop()[1]
         self._packing = packing if packing >= 0 else self._packing if action else 0
         context.emit_line(f"{_PACK_LINE}{self._packing}", location)

@@ -183,7 +183,7 @@ def _add_integers(lines: list[str], model: DataModel) -> None:
 def _add_type(lines: list[str], name: str, integer: _Integer, is_unsigned: bool, model: DataModel) -> None:
     lines.append(f"__{name}_TYPE__ {integer.unsigned_name if is_unsigned else integer.signed_name}")
     lines.append(f"__{name}_MAX__ {_largest(integer, is_unsigned, model)}")
-    if not name.startswith("UINT"):
+    if not name.startswith("UINT") and name not in ("INT8", "INT16", "INT32", "INT64"):
         lines.append(f"__{name}_WIDTH__ {8 * integer.size}")
 
 

@@ -11,7 +11,7 @@ from anycc.c.pp.options import PreprocessorOptions
 from anycc.c.pp.pragmas import packing_of_line
 from anycc.c.pp.predefined import command_line_directives, predefined_directives
 from anycc.c.pp.tokens import Token, Word
-from anycc.c.pp.words import LOCATION_SHIFT, WORD_MASK, WORD_SHIFT
+from anycc.c.pp.words import LOCATION_SHIFT, WORD_MASK, WORD_SHIFT, stray_code_point
 from anycc.lib.std.regions import region_of
 from anycc.source.diagnostics import Diagnostics
 from anycc.target.data_model import DataModel
@@ -86,6 +86,9 @@ class Preprocessor:
     def _report_stray(self, word: Word, location: int) -> None:
         text = word.text.lstrip("LuU8")
         if text[0] in "'\"":
-            self.context.diagnostics.error(location, f"missing terminating {text[0]} character")
+            message = f"missing terminating {text[0]} character"
+        elif stray_code_point(text) != 0:
+            message = f"stray Unicode character U+{stray_code_point(text):04X} in program"
         else:
-            self.context.diagnostics.error(location, f"stray '{text}' in program")
+            message = f"stray '{text}' in program"
+        self.context.diagnostics.error(location, message)

@@ -12,6 +12,7 @@ from typing import Final
 from anycc.c.pp.kinds import DIGRAPHS, KEYWORDS, LATER_KEYWORDS, PUNCTUATORS, Kind
 from anycc.c.pp.options import PreprocessorOptions
 from anycc.c.pp.tokens import Token, Word
+from anycc.support.text import decode_utf8
 
 SPACE_BEFORE: Final = 1
 LINE_START: Final = 2
@@ -30,6 +31,23 @@ END_WORD: Final = 0
 L_PAREN_WORD: Final = FIXED_WORDS.index("(")
 R_PAREN_WORD: Final = FIXED_WORDS.index(")")
 COMMA_WORD: Final = FIXED_WORDS.index(",")
+
+# Spaces, quotes, dashes and signs that come along when code is copied from a document.  [C17 D.1]
+_NOT_IN_NAMES: Final = [
+    (0x80, 0xA7), (0xA9, 0xA9), (0xAB, 0xAC), (0xB0, 0xB1), (0xBB, 0xBB), (0xD7, 0xD7), (0xF7, 0xF7),
+    (0x2000, 0x200B), (0x200E, 0x203E), (0x2190, 0x245F), (0x3000, 0x3003), (0xFEFF, 0xFEFF),
+]  # fmt: skip
+
+
+def stray_code_point(name: str) -> int:
+    """The first character in `name` that cannot be part of an identifier, or 0."""
+    index = 0
+    while index < len(name):
+        code_point, index = decode_utf8(name, index)
+        for first, last in _NOT_IN_NAMES:
+            if first <= code_point <= last:
+                return code_point
+    return 0
 
 
 def pack_token(word: int, location: int, flags: int) -> int:
@@ -103,7 +121,10 @@ class WordTable:
 
     def _add(self, spelling: bytes, kind: Kind, code: int) -> int:
         index = len(self.words)
-        self.words.append(Word(spelling.decode("latin-1"), kind, index))
+        text = spelling.decode("latin-1")
+        if kind is Kind.IDENTIFIER and not spelling.isascii() and stray_code_point(text) != 0:
+            kind = Kind.OTHER
+        self.words.append(Word(text, kind, index))
         self.spellings.append(spelling)
         self._hashes.append(code)
         self._next_in_bucket.append(0)
