@@ -64,17 +64,6 @@ IGNORED_ATTRIBUTES: Final = (
 # Ignoring one of these would change what the program does.
 REFUSED_ATTRIBUTES: Final = ["ext_vector_type", "ifunc", "ms_struct", "naked", "scalar_storage_order"]
 
-STANDARD_ATTRIBUTE_VERSIONS: Final = {
-    "deprecated": 201904,
-    "fallthrough": 201904,
-    "maybe_unused": 201904,
-    "nodiscard": 202003,
-    "noreturn": 202202,
-    "_Noreturn": 202202,
-    "reproducible": 202207,
-    "unsequenced": 202207,
-}
-
 
 @dataclass(frozen=True)
 class FormatCheck:

@@ -48,12 +48,14 @@ class Object(Entity):
 
 @dataclass(eq=False, slots=True)
 class Variable(Object):
+    is_parameter: bool = False
     tentative: bool = False
     thread_local: bool = False
     is_register: bool = False
     is_constexpr: bool = False
     address_taken: bool = False
     assignments: int = 0
+    first_read: int = 0  # Where it is first mentioned in code that may run.
     value: Expr | None = None  # The first value, if one expression gives all of it.
     contents: Contents | None = None  # The first value of a static variable, or of an aggregate in braces.
 
@@ -64,6 +66,7 @@ class Variable(Object):
 
 @dataclass(eq=False, slots=True)
 class Function(Object):
+    implicit: bool = False  # Declared only by being called.
     is_inline: bool = False
     declared_extern_or_plain: bool = False  # At file scope, which makes an inline definition external.
     inline_only: bool = False  # Its body serves calls here, but the definition is elsewhere (C17 6.7.4p7).
@@ -122,8 +125,15 @@ class Operator(IntEnum):
     LESS_EQUAL = auto()
     GREATER = auto()
     GREATER_EQUAL = auto()
+    ADD_OVERFLOWS = auto()  # These three are for signed operands.
+    SUBTRACT_OVERFLOWS = auto()
+    MULTIPLY_OVERFLOWS = auto()
     NEGATE = auto()
     COMPLEMENT = auto()
+    LEADING_ZEROS = auto()
+    TRAILING_ZEROS = auto()
+    COUNT_ONES = auto()
+    SWAP_BYTES = auto()
 
 
 @dataclass(eq=False, slots=True)
@@ -293,20 +303,9 @@ class Primitive(IntEnum):
     FRAME_ADDRESS = auto()
     COPY = auto()
     FILL = auto()
-    LEADING_ZEROS = auto()
-    TRAILING_ZEROS = auto()
-    COUNT_ONES = auto()
-    SWAP_BYTES = auto()
-    SQUARE_ROOT = auto()
-    ABSOLUTE = auto()
     FROM_PARTS = auto()
-    ATOMIC_LOAD = auto()
-    ATOMIC_STORE = auto()
-    ATOMIC_EXCHANGE = auto()
-    ATOMIC_ADD = auto()
-    ATOMIC_COMPARE_EXCHANGE = auto()
+    COMPARE_EXCHANGE = auto()
     FENCE = auto()
-    COMPILER_BARRIER = auto()
 
 
 @dataclass(eq=False, slots=True)
@@ -406,6 +405,7 @@ class Switch(Stmt):
     default: Label | None
     body: Stmt
     on_break: Label
+    is_exhaustive: bool = False  # Each value of its enumeration has a case.
 
 
 @dataclass(eq=False, slots=True)

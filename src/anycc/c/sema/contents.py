@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from anycc.c.limits import MAX_IMAGE_SIZE
 from anycc.c.sema.constants import constant_contents, static_address, stored_value
 from anycc.c.sema.context import Context
 from anycc.c.sema.conversions import is_lvalue
@@ -24,7 +25,6 @@ from anycc.c.types.model import UNKNOWN, Field, Type, array_of
 SMALL_OBJECT_SIZE: Final = 64
 """An automatic object up to this size is set by stores alone, so that the optimiser can split it."""
 
-MAX_IMAGE_SIZE: Final = 1 << 29
 _FOLDING_DEPTH: Final = 64
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Final
 
 from anycc.c.options import COptions
 from anycc.c.sema.ranges import first_location, last_location
@@ -16,6 +17,14 @@ from anycc.ir.module import Module, Signature
 from anycc.ir.types import Ty
 from anycc.source.diagnostics import Diagnostics
 from anycc.target.data_model import DataModel
+
+_USAGE_WARNINGS: Final = [
+    "uninitialized",
+    "unused-but-set-variable",
+    "unused-local-typedefs",
+    "unused-parameter",
+    "unused-variable",
+]
 
 
 @dataclass(eq=False, slots=True)
@@ -38,17 +47,20 @@ class FunctionScope:
 class Context:
     def __init__(self, options: COptions, model: DataModel, diagnostics: Diagnostics) -> None:
         self.options = options
-        self.standard = options.preprocessor.standard
+        self.standard = options.standard
         self.diagnostics = diagnostics
         self.types = TypeTable(model)
         self.scopes = Scopes()
         self.unit = TranslationUnit()
         self.linked: dict[str, Object] = {}  # Everything with linkage, in scope or not.
+        self.library: dict[str, Function] = {}  # The functions that `__builtin_` names have called.
         self.function: FunctionScope | None = None
         self.parameter_depth = 0  # How many parameter lists are open.
         self.unevaluated_depth = 0  # How many operands are open that will never run.
         # What works out the sizes of the variable-length arrays just read. Whoever uses the type takes these.
         self.pending_sizes: list[Expr] = []
+        self.checks_usage = any(diagnostics.is_enabled(name) for name in _USAGE_WARNINGS)
+        self.checks_formats = diagnostics.is_enabled("format")
         self.folder = _scratch_builder(model)
 
     def error(self, location: int, text: str) -> None:

@@ -50,6 +50,7 @@ class Type:
         self.rank = 0  # Orders arithmetic types in the usual conversions.
         self.base: Type = self  # What is pointed to, held or returned; an enum's integer type.
         self.length = UNKNOWN
+        self.depth = 0  # How many types are nested in this one, at the deepest.
         self.dynamic_size: Variable | None = None  # Holds the size of a variable-length array.
         self.signature: Signature | None = None
         self.record: Record | None = None
@@ -106,6 +107,7 @@ class Type:
         self.signed = other.signed
         self.rank = other.rank
         self.base = other.base
+        self.depth = other.depth
 
     def tag(self) -> Tag | None:
         if self.record is not None:
@@ -233,6 +235,7 @@ def array_of(element: Type, length: int) -> Type:
     known = length != UNKNOWN and element.size != UNKNOWN
     result = Type(TypeKind.ARRAY, element.size * length if known else UNKNOWN, element.align)
     result.base = element
+    result.depth = element.depth + 1
     result.length = length
     if element.qualifiers != 0:
         result.qualifiers = element.qualifiers
@@ -244,6 +247,9 @@ def function_returning(result: Type, signature: Signature) -> Type:
     function = Type(TypeKind.FUNCTION, UNKNOWN, 1)
     function.base = result
     function.signature = signature
+    function.depth = result.depth + 1
+    for parameter in signature.parameters:
+        function.depth = max(function.depth, parameter.type.depth + 1)
     return function
 
 

@@ -96,6 +96,7 @@ class TypeTable:
         if pointer is None:
             pointer = _basic(TypeKind.POINTER, "", self.model.pointer_size, self.model.pointer_size, 0)
             pointer.base = target
+            pointer.depth = target.depth + 1
             target.pointer = pointer
         return pointer
 

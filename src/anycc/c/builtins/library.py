@@ -1,0 +1,167 @@
+"""The library functions whose types the compiler knows, and the few whose calls it replaces."""
+
+from typing import Final
+
+from anycc.c.attributes import NO_RETURN, Attributes
+from anycc.c.builtins.invocation import type_named
+from anycc.c.limits import MAX_OBJECT_SIZE
+from anycc.c.sema.context import Context
+from anycc.c.sema.folding import convert
+from anycc.c.tree import (
+    AddressOf,
+    Call,
+    Constant,
+    Expr,
+    Function,
+    Primitive,
+    PrimitiveCall,
+    StringLiteral,
+)
+from anycc.c.types.model import Signature, function_returning
+from anycc.source.source_map import NO_LOCATION
+
+# The result, the parameters, and the functions of that type.
+_FUNCTIONS: Final = [
+    ("void", "", "abort"),
+    ("void", "int", "exit _exit _Exit"),
+    ("void", "void*, int", "longjmp _longjmp siglongjmp"),
+    ("void", "void*", "free"),
+    ("void", "void*, size_t", "bzero"),
+    ("void", "const void*, void*, size_t", "bcopy"),
+    ("void*", "size_t", "malloc alloca"),
+    ("void*", "size_t, size_t", "calloc aligned_alloc"),
+    ("void*", "void*, size_t", "realloc"),
+    ("void*", "void*, const void*, size_t", "memcpy memmove mempcpy"),
+    ("void*", "void*, int, size_t", "memset"),
+    ("void*", "const void*, int, size_t", "memchr"),
+    ("int", "const void*, const void*, size_t", "memcmp bcmp"),
+    ("char*", "char*, const char*", "strcpy strcat stpcpy"),
+    ("char*", "char*, const char*, size_t", "strncpy strncat stpncpy"),
+    ("char*", "const char*", "strdup"),
+    ("char*", "const char*, size_t", "strndup"),
+    ("char*", "const char*, int", "strchr strrchr index rindex"),
+    ("char*", "const char*, const char*", "strstr strpbrk"),
+    ("size_t", "const char*", "strlen"),
+    ("size_t", "const char*, size_t", "strnlen"),
+    ("size_t", "const char*, const char*", "strspn strcspn"),
+    ("int", "const char*, const char*", "strcmp strcasecmp"),
+    ("int", "const char*, const char*, size_t", "strncmp strncasecmp"),
+    ("int", "int", "abs putchar tolower toupper isalnum isalpha isblank iscntrl isdigit isgraph islower isprint"),
+    ("int", "int", "ispunct isspace isupper isxdigit"),
+    ("long", "long", "labs"),
+    ("long long", "long long", "llabs"),
+    ("int64_t", "int64_t", "imaxabs"),
+    ("int", "const char*", "puts"),
+    ("int", "const char*, void*", "fputs"),
+    ("int", "int, void*", "fputc putc"),
+    ("size_t", "const void*, size_t, size_t, void*", "fwrite"),
+    ("int", "const char*, ...", "printf scanf"),
+    ("int", "void*, const char*, ...", "fprintf fscanf"),
+    ("int", "char*, const char*, ...", "sprintf"),
+    ("int", "const char*, const char*, ...", "sscanf"),
+    ("int", "char*, size_t, const char*, ...", "snprintf"),
+    ("int", "const char*, char*", "vprintf"),
+    ("int", "void*, const char*, char*", "vfprintf"),
+    ("int", "char*, const char*, char*", "vsprintf"),
+    ("int", "char*, size_t, const char*, char*", "vsnprintf"),
+]
+
+# Each of these has a version for each floating type T.
+_MATH_FUNCTIONS: Final = [
+    ("T", "T", "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 fabs floor lgamma"),
+    ("T", "T", "log log10 log1p log2 logb nearbyint rint round sin sinh sqrt tan tanh tgamma trunc"),
+    ("T", "T, T", "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder"),
+    ("T", "T, T, T", "fma"),
+    ("T", "T, int", "ldexp scalbn"),
+    ("T", "T, int*", "frexp"),
+    ("T", "T, T*", "modf"),
+    ("int", "T", "ilogb"),
+    ("long", "T", "lrint lround"),
+    ("long long", "T", "llrint llround"),
+    ("T", "complex T", "cabs carg cimag creal"),
+    ("complex T", "complex T", "ccos cexp clog conj cproj csin csqrt ctan"),
+    ("complex T", "complex T, complex T", "cpow"),
+]
+
+FLOATING_SUFFIXES: Final = [("", "double"), ("f", "float"), ("l", "long double")]
+
+
+def _prototypes() -> dict[str, tuple[str, str]]:
+    prototypes: dict[str, tuple[str, str]] = {}
+    for result, parameters, names in _FUNCTIONS:
+        for name in names.split(" "):
+            prototypes[name] = (result, parameters)
+    for suffix, word in FLOATING_SUFFIXES:
+        for result, parameters, names in _MATH_FUNCTIONS:
+            prototype = (result.replace("T", word), parameters.replace("T", word))
+            for name in names.split(" "):
+                prototypes[name + suffix] = prototype
+    return prototypes
+
+
+PROTOTYPES: Final = _prototypes()
+_NEVER_RETURN: Final = ["abort", "exit", "_exit", "_Exit", "longjmp", "_longjmp", "siglongjmp"]
+_REPLACED: Final = {
+    "alloca": Primitive.ALLOCA,
+    "memcpy": Primitive.COPY,
+    "memset": Primitive.FILL,
+    "setjmp": Primitive.SETJMP,
+    "_setjmp": Primitive.SETJMP,
+    "sigsetjmp": Primitive.SETJMP,
+}
+
+
+def library_function(cx: Context, name: str) -> Function | None:
+    """A declaration of the function that is in no scope."""
+    function = cx.library.get(name)
+    if function is None and name in PROTOTYPES:
+        result, listed = PROTOTYPES[name]
+        words = [word for word in listed.split(", ") if word not in ("", "...")]
+        parameters = [cx.temporary(type_named(cx.types, word), NO_LOCATION) for word in words]
+        signature = Signature(parameters, listed.endswith("..."), True)
+        function = Function(name, NO_LOCATION, function_returning(type_named(cx.types, result), signature), external=True)
+        if name in _NEVER_RETURN:
+            function.attributes = Attributes(NO_LOCATION, NO_RETURN)
+        cx.library[name] = function
+    return function
+
+
+def known_call(cx: Context, function: Function, call: Call) -> Expr:
+    """What stands for a checked call of an external function, which is nearly always the call itself."""
+    name = function.name
+    arguments = call.arguments
+    if len(arguments) == 0 or (name not in _REPLACED and name != "strlen"):
+        return call
+    first = arguments[0]
+    may_replace = cx.options.builtins or cx.library.get(name) is function
+    if name == "strlen":
+        if may_replace and call.type.is_integer and isinstance(first, AddressOf) and isinstance(first.operand, StringLiteral):
+            return Constant(call.type, call.location, (first.operand.data + b"\0").find(b"\0"))
+        return call
+    primitive = _REPLACED[name]
+    if primitive is Primitive.SETJMP:
+        return setjmp_call(cx, first, call.location) if first.type.is_pointer else call
+    if primitive is Primitive.ALLOCA:
+        if first.type.is_integer and call.type.is_pointer:
+            return PrimitiveCall(call.type, call.location, primitive, [convert(cx, first, cx.types.size_t)])
+        return call
+    return _block_operation(cx, primitive, call) if may_replace and len(arguments) == 3 else call
+
+
+def setjmp_call(cx: Context, buffer: Expr, location: int) -> Expr:
+    if cx.function is not None:
+        cx.function.definition.calls_setjmp = True
+    return PrimitiveCall(cx.types.signed_int, location, Primitive.SETJMP, [buffer])
+
+
+def _block_operation(cx: Context, primitive: Primitive, call: Call) -> Expr:
+    """`memcpy` or `memset` of a constant size, which the optimiser can see through."""
+    target = call.arguments[0]
+    source = call.arguments[1]
+    size = call.arguments[2]
+    source_fits = source.type.is_pointer if primitive is Primitive.COPY else source.type.plain is cx.types.signed_int
+    if not (isinstance(size, Constant) and size.type.is_integer and source_fits and target.type.is_pointer):
+        return call
+    if not call.type.is_pointer or not 0 <= size.value <= MAX_OBJECT_SIZE:
+        return call
+    return PrimitiveCall(call.type, call.location, primitive, [target, source, cx.size(size.value, size.location)])

@@ -1,0 +1,20 @@
+"""Limits that keep hostile input from exhausting the stack or the memory. `docs/c-language.md` lists them."""
+
+from typing import Final
+
+MAX_NESTING: Final = 1024
+"""Of brackets, statements, declarators and prefix operators together; and of types within types."""
+
+MAX_EXPRESSION_DEPTH: Final = 3000
+"""Of operands within operands. A chain of arithmetic, logical or comma operators counts once."""
+
+MAX_ALIGNMENT: Final = 1 << 28
+MAX_VECTOR_LANES: Final = 1024
+MAX_OBJECT_SIZE: Final = (1 << 31) - 1
+"""Of a variable. A type may be larger."""
+
+MAX_IMAGE_SIZE: Final = 1 << 29
+"""How far into its object an initialiser may reach."""
+
+MAX_REPEATED_VALUES: Final = 1 << 24
+"""How many values the range designators of one initialiser may set."""
