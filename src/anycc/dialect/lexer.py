@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Final
 
-from anycc.dialect.errors import LINE_BITS, DialectError, column_of, file_of, line_of, make_position
+from anycc.dialect.errors import DialectError
+from anycc.ir.position import make_position, position_column, position_file, position_line
+from anycc.lib.std.memory import SITE_LINE_BITS
 
 
 class Kind(IntEnum):
@@ -47,9 +49,9 @@ class Lexer:
 
     def __init__(self, text: str, position: int) -> None:
         self.text = text + "\n"
-        self.file = file_of(position)
-        self.line = line_of(position)
-        self.line_start = 1 - column_of(position)
+        self.file = position_file(position)
+        self.line = position_line(position)
+        self.line_start = 1 - position_column(position)
         self.tokens: list[Token] = []
         self.indents = [""]
         self.brackets: list[Token] = []
@@ -61,7 +63,7 @@ class Lexer:
         self.tokens.append(Token(kind, text, self.position(at)))
 
     def start_line(self, at: int) -> None:
-        if self.line + 1 == 1 << LINE_BITS:
+        if self.line + 1 == 1 << SITE_LINE_BITS:
             raise DialectError(self.position(at), "the file has too many lines")
         self.line += 1
         self.line_start = at

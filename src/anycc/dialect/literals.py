@@ -8,6 +8,7 @@ from anycc.dialect.syntax import Expr, Integer, Real, Text, Unsupported
 MAX_INT: Final = 0x7FFF_FFFF_FFFF_FFFF
 MIN_INT: Final = -MAX_INT - 1
 
+_MAX_CODE_POINT: Final = 0x10FFFF
 _BASES: Final = {"0x": 16, "0o": 8, "0b": 2}
 _ESCAPE_LETTERS: Final = "abfnrtv\\'\""
 _ESCAPED: Final = "\a\b\f\n\r\t\v\\'\""
@@ -57,14 +58,22 @@ def string_literal(body: str, prefix: str, position: int) -> Expr:
         elif code >= 0x80:
             if is_bytes:
                 raise DialectError(position, "a bytes literal must be ASCII; use '\\x' escapes")
-            if code < 0xC2 or at == len(body) or ord(body[at]) >> 6 != 2:
-                raise DialectError(position, "the string is not UTF-8; save the file as UTF-8")
-            code = (code & 0x3F) << 6 | ord(body[at]) & 0x3F
-            at += 1
-        if code > 0xFF:
-            return Unsupported(position, "a str holds characters up to U+00FF; write the UTF-8 as a bytes literal")
+            code, at = _code_point(body, at, code, position)
+        if code > (0xFF if is_bytes else _MAX_CODE_POINT):
+            raise DialectError(position, "the escape is out of range")
         chars.append(chr(code))
     return Text(position, "".join(chars), is_bytes)
+
+
+def _code_point(body: str, at: int, lead: int, position: int) -> tuple[int, int]:
+    """Read the rest of the UTF-8 sequence that starts with the byte `lead`."""
+    count = 1 if lead < 0xE0 else 2 if lead < 0xF0 else 3
+    code = lead & (0x3F >> count)
+    for index in range(at, at + count):
+        if not 0xC2 <= lead <= 0xF4 or index == len(body) or ord(body[index]) >> 6 != 2:
+            raise DialectError(position, "the string is not UTF-8; save the file as UTF-8")
+        code = code << 6 | ord(body[index]) & 0x3F
+    return code, at + count
 
 
 def _escape(body: str, at: int, is_bytes: bool, position: int) -> tuple[int, int]:

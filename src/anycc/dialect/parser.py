@@ -3,18 +3,18 @@
 from typing import Final
 
 from anycc.dialect import syntax
-from anycc.dialect.errors import DialectError, make_position
+from anycc.dialect.errors import DialectError
 from anycc.dialect.expression_parser import ExpressionParser
 from anycc.dialect.lexer import Kind, Lexer
 from anycc.dialect.syntax import Case, Expr, Stmt, Unsupported
+from anycc.ir.position import make_position
 
 _UPDATES: Final = {"+=", "-=", "*=", "/=", "%=", "@=", "&=", "|=", "^=", "**=", "//=", "<<=", ">>="}
 _MAX_BRANCHES: Final = 1000
 
 
 def parse_module(text: str, file: int) -> list[Stmt]:
-    """Parse a file's bytes, held one to a character."""
-    text = text.removeprefix("\xef\xbb\xbf").replace("\r\n", "\n").replace("\r", "\n")
+    """Parse a file's bytes, held one to a character, once they have been through `normalise_text`."""
     parser = Parser(Lexer(text, make_position(file, 1, 1)).run())
     body: list[Stmt] = []
     while parser.token.kind is not Kind.END:
@@ -166,7 +166,9 @@ class Parser(ExpressionParser):
         self.expect("(")
         parameters = self.parameters(")")
         result = self.expression() if self.accept("->") else None
-        return syntax.FunctionDef(name.position, name.name, self.block(), decorators, parameters, result)
+        first = len(self.assigned)
+        body = self.block()
+        return syntax.FunctionDef(name.position, name.name, body, decorators, parameters, result, self.assigned[first:])
 
     def simple_statements(self, body: list[Stmt]) -> None:
         """simple-statements: simple (';' simple)* ';'? NEWLINE"""

@@ -278,6 +278,7 @@ class Definition(Stmt):
 class FunctionDef(Definition):
     parameters: list[Parameter] = field(default_factory=list)
     result: Expr | None = None
+    assigned: list[Expr] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
