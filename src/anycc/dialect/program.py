@@ -26,6 +26,7 @@ class Program(Resolver):
         self.options = options
         self.output = output
         self.functions: dict[ir.Symbol, Function] = {}
+        self.tables: dict[str, Function] = {}
         self.literals: dict[str, ir.Symbol] = {}
         self.exception = output.add_local("exception")  # Holds the one that is on its way to a handler.
         self.exception.data = ir.Data(output.model.pointer_size, output.model.pointer_size)

@@ -142,6 +142,7 @@ class Call(Node):
     callee: Symbol | None
     arguments: list[Node]
     may_raise: bool = True
+    is_length: bool = False  # The result is the length of a built-in container, so it fits in 31 bits.
 
 
 @dataclass(eq=False, slots=True)
