@@ -44,7 +44,6 @@ class Context(ABC):
         self.parent = parent
         self.module: Module = function.module
         self.variables: dict[str, Local] = {parameter.name: parameter for parameter in function.parameters}
-        self.sees_locals = True
         self.flow: Flow = Flow({}) if parent is None else parent.flow
         self.loops: list[LoopExits] = []
         self.handling: list[Node] = []  # The exceptions of the `except` blocks around here.
@@ -64,8 +63,6 @@ class Context(ABC):
     # Names
 
     def find_local(self, name: str) -> Local | None:
-        if not self.sees_locals:
-            return None
         local = self.variables.get(name)
         if local is None and self.parent is not None:
             local = self.parent.find_local(name)

@@ -38,6 +38,9 @@ class Flow:
     facts: dict[str, Type]
     is_reachable: bool = True
 
+    def known_type(self, expr: Expr) -> Type | None:
+        return self.facts.get(path_of(expr)) if self.facts else None
+
     def knowing(self, expr: Expr | None, type: Type) -> Flow:
         path = path_of(expr)
         if not path or not self.is_reachable:
