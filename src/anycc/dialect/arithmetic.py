@@ -191,4 +191,6 @@ def apply_unary(cx: Context, operator: str, value: Node, position: int) -> Node:
         if operator == "-" and isinstance(value, Const):
             return Const(value.type, value.value ^ MIN_INT)
         return value if operator == "+" else tree.Operation(value.type, Op.FNEG, [value])
-    return invoke(cx, value, "__neg__" if operator == "-" else "__pos__" if operator == "+" else "__invert__", [], position)
+    return invoke(
+        cx, value, "__neg__" if operator == "-" else "__pos__" if operator == "+" else "__invert__", [], position
+    )

@@ -6,8 +6,8 @@ from typing import Final
 
 from anycc.dialect import syntax, tree
 from anycc.dialect.arithmetic import apply, apply_unary
-from anycc.dialect.calls import call_method, call_named, call_runtime, call_value, invoke
 from anycc.dialect.calls import as_arguments as arguments_of
+from anycc.dialect.calls import call_method, call_named, call_runtime, call_value, invoke
 from anycc.dialect.comparisons import compare, hash_value, literal_text, truth
 from anycc.dialect.context import Context
 from anycc.dialect.conversions import check_as, check_value, coerce, common_type, is_builtin, unwrap
@@ -189,7 +189,11 @@ def _extreme_of(request: Request, source: Expr, better: str) -> Node:
     found = cx.scratch(cx.boolean(False), steps)
     best = cx.scratch(Const(common, 0), steps)
     best_rank = cx.scratch(Const(rank.type, 0), steps)
-    updates = [cx.set(found, cx.boolean(True)), cx.set(best, coerce(cx, item, common, position)), cx.set(best_rank, rank)]
+    updates = [
+        cx.set(found, cx.boolean(True)),
+        cx.set(best, coerce(cx, item, common, position)),
+        cx.set(best_rank, rank),
+    ]
     wins = cx.either(cx.negate(found), compare(cx, better, rank, best_rank, position))
     iteration.body.append(cx.when(wins, cx.block(updates, [])))
     return cx.sequence(steps + [iteration.loop], cx.choose(found, best, coerce(cx, fallback, common, position)))
@@ -279,7 +283,11 @@ def _byte_string(request: Request) -> Node:
     position = request.call.position
     if not request.values:
         is_bytes = request.name == "bytes"
-        return cx.program.literal("", True) if is_bytes else construct(cx, cx.program.builtin_type("bytearray", []), [], position)
+        return (
+            cx.program.literal("", True)
+            if is_bytes
+            else construct(cx, cx.program.builtin_type("bytearray", []), [], position)
+        )
     integers = cx.program.builtin_type("list", [cx.types.integer])
     value = check_value(cx, request.values[0], integers)
     if len(request.values) > 1:
@@ -309,7 +317,9 @@ def _address(request: Request) -> Node:
 
 def _power(request: Request) -> Node:
     cx = request.cx
-    return apply(cx, "**", check_value(cx, request.values[0]), check_value(cx, request.values[1]), request.call.position)
+    return apply(
+        cx, "**", check_value(cx, request.values[0]), check_value(cx, request.values[1]), request.call.position
+    )
 
 
 def integer_operation(request: Request, op: Op) -> Node:

@@ -85,7 +85,9 @@ def call_template(
 ) -> Node:
     function, values, steps = prepare_call(cx, template, arguments, position, hint)
     callee = dispatcher(cx, function) if virtual else function
-    return cx.sequence(steps, widen(cx, tree.Call(function.result, callee.symbol, values, callee.symbol.foreign is None)))
+    return cx.sequence(
+        steps, widen(cx, tree.Call(function.result, callee.symbol, values, callee.symbol.foreign is None))
+    )
 
 
 def prepare_call(
@@ -114,6 +116,9 @@ def prepare_call(
     if cx.program.substitute(signature, bindings).is_open:
         raise DialectError(position, f"cannot infer the type variables of '{template.name}'; annotate the result")
     function = cx.program.function(template, bindings)
+    if function.first_caller is None and function is not cx.function:
+        function.first_caller = cx.function
+        function.first_call = position
     for index, local in enumerate(function.parameters):
         where = arguments[slots.index(index)].value.position if index in slots else position
         values[index] = _convert_argument(cx, template, values[index], local.type, where)

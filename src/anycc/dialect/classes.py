@@ -215,7 +215,9 @@ def _write_method(program: Program, owner: Instance, name: str) -> FunctionDef:
         return _parse_method(f"def __eq__(self, other: object) -> bool: return self is other or {same}", position)
     if name == "__hash__":
         members = "".join([f"self.{item}, " for item in compared])
-        hashed = f"__hash__(({members}))" if definition.compares_fields and definition.is_frozen else "__address__(self)"
+        hashed = (
+            f"__hash__(({members}))" if definition.compares_fields and definition.is_frozen else "__address__(self)"
+        )
         return _parse_method(f"def __hash__(self) -> int: return {hashed}", position)
     shown = ", ".join([f"{place.name}={{self.{place.name}!r}}" for place in fields if place.in_init])
     return _parse_method(f"def __repr__(self) -> str: return f'{definition.name}({shown})'", position)

@@ -13,7 +13,9 @@ from anycc.dialect.types import Kind, Type
 
 def _add_closure(cx: Context, definition: FunctionDef, signature: Type) -> Context:
     outer = cx.function
-    function = cx.program.add_function(f"{outer.symbol.name}_{definition.name}", cx.module, definition.position, signature)
+    function = cx.program.add_function(
+        f"{outer.symbol.name}_{definition.name}", cx.module, definition.position, signature
+    )
     function.parent = outer
     function.bindings = outer.bindings
     for local, parameter in zip(function.parameters, definition.parameters):
@@ -69,7 +71,9 @@ def wrap_callee(cx: Context, callee: Expr, signature: Type | None) -> Node:
     call = syntax.Call(position, callee, [syntax.Argument("", syntax.Name(position, name)) for name in names])
     parameters = [syntax.Parameter(position, name, None, None) for name in names]
     name = syntax.last_name(callee)
-    return check_lambda(cx, FunctionDef(position, name, [syntax.Simple(position, "return", call)], [], parameters), signature)
+    return check_lambda(
+        cx, FunctionDef(position, name, [syntax.Simple(position, "return", call)], [], parameters), signature
+    )
 
 
 def bind_method(cx: Context, receiver: Node, template: Template, position: int) -> Node:
@@ -78,4 +82,6 @@ def bind_method(cx: Context, receiver: Node, template: Template, position: int) 
     if signature.is_open or signature.arguments[0] is not template.owner or not receiver.type.is_reference():
         raise DialectError(position, f"'{template.name}' cannot be a value; wrap the call in a lambda")
     function = cx.program.function(template, {})
-    return _as_value(cx, dispatcher(cx, function) if is_overridden(receiver.type, template.name) else function, 1, receiver)
+    return _as_value(
+        cx, dispatcher(cx, function) if is_overridden(receiver.type, template.name) else function, 1, receiver
+    )

@@ -4,7 +4,7 @@ from typing import Final
 
 from anycc.dialect import syntax, tree
 from anycc.dialect.calls import call_method
-from anycc.dialect.comparisons import character_code, compare, is_any_of, literal_text, truth
+from anycc.dialect.comparisons import compare, is_any_of, truth
 from anycc.dialect.context import Context, Outcome
 from anycc.dialect.conversions import check_value, coerce, common_type, is_builtin, payload
 from anycc.dialect.entities import Builtin
@@ -12,9 +12,8 @@ from anycc.dialect.errors import DialectError
 from anycc.dialect.flow import UNREACHABLE, Flow
 from anycc.dialect.objects import find_class, is_instance, narrow_to
 from anycc.dialect.syntax import Expr
-from anycc.dialect.tree import Checked, Const, Node
+from anycc.dialect.tree import Const, Node
 from anycc.dialect.types import Instance, Kind, Type, is_subtype
-from anycc.ir.ops import Op
 
 _MOST_INLINE_CHARACTERS: Final = 12
 
@@ -57,7 +56,9 @@ def _logical(cx: Context, expr: syntax.Binary, as_value: bool, hint: Type | None
     if_true = right.if_true if is_and else cx.merge(left.if_true, right.if_true)
     if_false = cx.merge(left.if_false, right.if_false) if is_and else right.if_false
     if left.node.type.kind is Kind.BOOL and right.node.type.kind is Kind.BOOL:
-        return Outcome(cx.both(left.node, right.node) if is_and else cx.either(left.node, right.node), if_true, if_false)
+        return Outcome(
+            cx.both(left.node, right.node) if is_and else cx.either(left.node, right.node), if_true, if_false
+        )
     steps: list[Node] = []
     held = cx.hold(left.node, steps)
     kept = held if is_and else payload(cx, held)

@@ -29,7 +29,9 @@ def look_up(cx: Context, key: Node, table: dict[int, Node], name: str, position:
         parameter = function.parameters[0]
         steps: list[Node] = [tree.Switch(cx.types.never, tree.Get(key.type, parameter), targets, targets[min(table)])]
         for case, value in table.items():
-            steps.extend([targets[case], tree.Return(cx.types.never, coerce(cx.nested(function), value, result, position))])
+            steps.extend(
+                [targets[case], tree.Return(cx.types.never, coerce(cx.nested(function), value, result, position))]
+            )
         function.body = cx.block(steps, list(targets.values()))
     return tree.Call(function.result, function.symbol, [key], False)
 

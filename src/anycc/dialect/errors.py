@@ -8,3 +8,4 @@ class DialectError(Exception):
         super().__init__(message)
         self.position = position
         self.message = message
+        self.callers: list[int] = []  # The calls that led to a generic function with this fault.

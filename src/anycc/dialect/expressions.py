@@ -43,7 +43,9 @@ def check_expression(cx: Context, expr: Expr, hint: Type | None) -> Node:
         case syntax.Keyword() if expr.word != "...":
             return cx.nothing() if expr.word == "None" else cx.boolean(expr.word == "True")
         case syntax.Subscript():
-            return _narrowed(cx, expr, read_subscript(cx, check_value(cx, expr.owner), expr.index, expr.position), False)
+            return _narrowed(
+                cx, expr, read_subscript(cx, check_value(cx, expr.owner), expr.index, expr.position), False
+            )
         case syntax.Binary(operator="and" | "or") | syntax.Unary(operator="not") | syntax.Comparison():
             outcome = examine(cx, expr, True, hint)
             cx.flow = cx.merge(outcome.if_true, outcome.if_false)

@@ -9,6 +9,7 @@ from anycc.dialect.conversions import check_as, check_value
 from anycc.dialect.errors import DialectError
 from anycc.dialect.iteration import make_list
 from anycc.dialect.objects import check_references
+from anycc.dialect.reflection import Reflector
 from anycc.dialect.tree import Const, Node
 from anycc.dialect.types import Kind
 from anycc.ir.module import Import, ImportKind, Signature
@@ -106,6 +107,18 @@ def _source_files(request: Request) -> Node:
     return make_list(cx, names, cx.program.builtin_type("str", []), position)
 
 
+def _reflect(request: Request) -> Node:
+    cx = request.cx
+    reflector = Reflector(cx, request.call.position)
+    type = cx.resolve(request.values[0])
+    shape = reflector.shape(type)
+    if request.name == "shape_of":
+        return reflector.spell_shape(shape)
+    if request.name == "to_datum":
+        return reflector.to_datum(check_as(cx, request.values[1], type))
+    return reflector.from_datum(check_as(cx, request.values[1], reflector.shapes_type("Datum")), type)
+
+
 def _intrinsics() -> dict[str, Known]:
     known = {
         "memory.reinterpret": Known(_reinterpret, 2, 2),
@@ -120,6 +133,9 @@ def _intrinsics() -> dict[str, Known]:
         "memory.float_bits": Known(_bits),
         "memory.float_from_bits": Known(_bits),
         "memory.source_files": Known(_source_files, 0, 0),
+        "reflection.shape_of": Known(_reflect),
+        "reflection.to_datum": Known(_reflect, 2, 2),
+        "reflection.from_datum": Known(_reflect, 2, 2),
     }
     for name, op in _OPERATIONS.items():
         count = 1 if op in (Op.CLZ, Op.CTZ, Op.POPCOUNT) else 2

@@ -105,7 +105,9 @@ def _walk_builtin(cx: Context, name: str, call: syntax.Call, walk: Walk, backwar
 
 
 def _is_strict(argument: syntax.Argument) -> bool:
-    return argument.keyword == "strict" and not (isinstance(argument.value, syntax.Keyword) and argument.value.word == "False")
+    return argument.keyword == "strict" and not (
+        isinstance(argument.value, syntax.Keyword) and argument.value.word == "False"
+    )
 
 
 def _walk_zip(cx: Context, sources: list[Expr], walk: Walk, is_strict: bool, position: int) -> Node:

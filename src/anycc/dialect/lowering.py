@@ -154,7 +154,9 @@ class _Lowering:
                 return [out.resize(self.scalar(node.value), self.program.machine_types(node.type)[0], node.signed)]
             case tree.Store():
                 address = self.scalar(node.address)
-                self.store(node.value.type, address, 0 if node.place is None else node.place.offset, self.value(node.value))
+                self.store(
+                    node.value.type, address, 0 if node.place is None else node.place.offset, self.value(node.value)
+                )
             case tree.Pack():
                 return self.values(node.members)
             case tree.Not():
@@ -311,7 +313,9 @@ class _Lowering:
 
 
 def _is_nothing(node: Node) -> bool:
-    return node.type.kind is Kind.NONE and (isinstance(node, tree.Const) or (isinstance(node, tree.Sequence) and not node.steps))
+    return node.type.kind is Kind.NONE and (
+        isinstance(node, tree.Const) or (isinstance(node, tree.Sequence) and not node.steps)
+    )
 
 
 def _hint_of(node: tree.If) -> int:

@@ -175,7 +175,9 @@ def narrow_to(cx: Context, type: Type, entity: Entity, position: int) -> Type | 
     """What a value of `type` is once it is known to be of that class; None if it cannot be."""
     type = type.required()
     if not isinstance(entity, Class):
-        return type if type.name.partition("[")[0] == entity.name or (entity.name == "int" and type.is_integer()) else None
+        return (
+            type if type.name.partition("[")[0] == entity.name or (entity.name == "int" and type.is_integer()) else None
+        )
     if not isinstance(type, Instance):
         return None
     found: list[Instance] = []

@@ -152,7 +152,9 @@ def _items(cx: Context, pattern: syntax.Display, subject: Node, source: Expr | N
     if not (is_tuple or is_builtin(subject.type, "list")) or any(_is_starred(item) for item in pattern.items):
         raise DialectError(position, "a sequence pattern matches a tuple or a list, and has no starred item")
     length = cx.integer(len(subject.type.arguments)) if is_tuple else invoke(cx, subject, "__len__", [], position)
-    tests = _Conjunction(cx, outcome_of(cx.both(present, cx.binary(Op.EQ, length, cx.integer(count))), cx.flow, cx.flow))
+    tests = _Conjunction(
+        cx, outcome_of(cx.both(present, cx.binary(Op.EQ, length, cx.integer(count))), cx.flow, cx.flow)
+    )
     for index, item in enumerate(pattern.items):
         if not cx.flow.is_reachable:
             break

@@ -173,7 +173,9 @@ def _assign_item(cx: Context, owner: Node, index: Expr, value: Node, position: i
         address = offset_pointer(cx, owner, check_as(cx, index, cx.types.integer))
         return tree.Store(cx.types.none, address, coerce(cx, value, owner.type.arguments[0], position))
     if not isinstance(index, syntax.Slice):
-        return call_method(cx, owner, "__setitem__", [Argument("", index)] + as_arguments([value], position), position, None)
+        return call_method(
+            cx, owner, "__setitem__", [Argument("", index)] + as_arguments([value], position), position, None
+        )
     return call_method(cx, owner, "set_slice", as_arguments([value], position) + _bounds(index), position, None)
 
 

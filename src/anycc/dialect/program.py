@@ -11,6 +11,7 @@ from anycc.dialect.options import PythonOptions
 from anycc.dialect.syntax import FunctionDef, find_decorator
 from anycc.dialect.tree import Function, Load, Local, Node, Static
 from anycc.dialect.types import Instance, Kind, Type, key_of
+from anycc.ir import function as code
 from anycc.ir import module as ir
 from anycc.ir.types import Ty, value_type
 from anycc.support.binary import put_integer
@@ -34,6 +35,18 @@ class Program(Resolver):
     @abstractmethod
     def check(self, function: Function) -> Node:
         """The function's body, which is checked the first time."""
+
+    @abstractmethod
+    def lower(self, function: Function) -> code.Function:
+        """Its IR, which is not stored."""
+
+    @abstractmethod
+    def finished_code(self, function: Function) -> code.Function:
+        """A copy of its IR, once that has been stored."""
+
+    @abstractmethod
+    def evaluate(self, within: Function, value: Node, position: int) -> Node:
+        """Compute now a value that was checked in `within`, and that uses none of its variables."""
 
     @abstractmethod
     def fold(self, load: Load) -> Node:

@@ -154,7 +154,9 @@ class Checker(Context):
         else:
             new = invoke(self, old, twin_method(self, old.type, in_place, operand.type), [operand], position)
         if isinstance(settled, syntax.Name) and settled.name not in self.variables:
-            raise DialectError(position, f"'{settled.name}' belongs to another scope; keep the value in an object's field")
+            raise DialectError(
+                position, f"'{settled.name}' belongs to another scope; keep the value in an object's field"
+            )
         return self.sequence(steps, assign_settled(self, statement.target, settled, self.hold(new, steps)))
 
     def simple(self, statement: syntax.Simple) -> Node:
@@ -163,7 +165,9 @@ class Checker(Context):
         position = statement.position
         if keyword == "return":
             result = self.function.result
-            returned = coerce(self, self.nothing(), result, position) if value is None else check_as(self, value, result)
+            returned = (
+                coerce(self, self.nothing(), result, position) if value is None else check_as(self, value, result)
+            )
             return tree.Return(self.types.never, returned)
         if keyword == "raise":
             return self.raising(value, position)
@@ -244,7 +248,9 @@ class Checker(Context):
                 for value in keys if is_leading else []:
                     first.targets.setdefault(value, entry)
             steps.append(entry)
-            after = self.merge(after, self.case(case, narrow_subject(self, subject, named), named, keys, following, steps))
+            after = self.merge(
+                after, self.case(case, narrow_subject(self, subject, named), named, keys, following, steps)
+            )
             steps.append(self.jump(end))
             start = following
         if is_leading:
@@ -274,7 +280,9 @@ class Checker(Context):
 
     def exception(self) -> Node:
         """The one that is on its way to a handler."""
-        return tree.Load(self.program.builtin_type("Exception", []), tree.Static(self.types.word, self.program.exception))
+        return tree.Load(
+            self.program.builtin_type("Exception", []), tree.Static(self.types.word, self.program.exception)
+        )
 
     def throw(self, error: Node) -> Node:
         store = tree.Store(self.types.none, tree.Static(self.types.word, self.program.exception), error)
@@ -293,7 +301,9 @@ class Checker(Context):
             return self.fail("trap", [self.check(syntax.Formatted(position, pieces)), self.site(position)])
         if isinstance(entity, Builtin) and entity.name == "SystemExit" and self.function.template is None:
             steps: list[Node] = []
-            status = self.hold(check_as(self, arguments[0].value, self.types.integer) if arguments else self.integer(0), steps)
+            status = self.hold(
+                check_as(self, arguments[0].value, self.types.integer) if arguments else self.integer(0), steps
+            )
             steps.append(call_runtime(self, "startup.finish", [], position))
             return self.sequence(steps, call_runtime(self, "libc.exit", [status], position))
         if isinstance(entity, Builtin):

@@ -44,6 +44,8 @@ class Function:
     in_progress: bool = False
     layouts: list[Instance] = field(default_factory=list)  # The classes whose offsets the body needs.
     dispatcher: Function | None = None
+    first_caller: Function | None = None
+    first_call: int = 0
 
 
 @dataclass(eq=False, slots=True)
