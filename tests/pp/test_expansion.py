@@ -22,6 +22,7 @@ CASES = {
     "deferred call": "#define A() 1 B EMPTY ()\n#define B() 2 A EMPTY ()\nA() ID(A()) ID(ID(A()))",
     "name without a call": "#define f(x) [x]\nf + f\n#define g 1\n(2) f EMPTY (3) ID(f EMPTY (4)) f",
     "stringizing": r"""S( a  +/**/b ) S("a\n" '"' '\\' \n) S() S(a,b , c) XS(a EMPTY+EMPTY b) XS(ID( a )ID(b) ID()c)""",
+    "spaces around nothing": "#define l(x) EMPTY x\n#define r(x) x EMPTY\n#define e(x) a x\nXS(l(a)l(b) ID(r(a))b e()c)",
     "stringizing across lines": "S(a\nb\\\nc) XS(-ID(\n1))",
     "pasting": (
         "CAT(a,b) CAT(,b) CAT(a,) CAT(,) CAT(1,e)CAT(1e,+) CAT(<<,=) CAT(L,'a') CAT(a b,c d) CAT(EMP,TY) CAT(.,5)"
@@ -59,6 +60,7 @@ F(1) F(1,) F(1,EMPTY) F(1,2,3) G(a,b) G(a,b,c) H(,0) H(q,0) H(q) I(,1) I(k,1) I(
     ),
     "elifdef": "#ifdef no\n#elifndef S\n1\n#elifdef S\n2\n#else\n3\n#endif",
     "defined": "#define D defined(S) && !defined no\n#if D && defined __has_include\ndefined\n#endif",
+    "defined is no macro": "#ifndef defined\n1\n#endif\n#if defined defined\n2\n#endif",
     "saved macros": '#define a 1\n#pragma push_macro("a")\n#undef a\na\n_Pragma("pop_macro(\\"a\\")") a',
     "pragmas": '#define P(x) _Pragma(#x) b\n#define T(x) x x\na P(one "\\n") T(_Pragma("two"))\n#pragma three EMPTY',
     "dollars and empty directives": "#\n# /**/\n#define $a 1\n$a a$",

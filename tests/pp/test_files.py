@@ -64,6 +64,11 @@ def test_only_a_wholly_guarded_header_is_skipped(write, header, tokens, readings
     assert sum(file.path.endswith("h.h") for file in preprocessor.context.diagnostics.sources.files) == readings
 
 
+def test_import_reads_a_file_at_most_once(write):
+    write({"a.h": "a", "b.h": "b"})
+    assert expand('#include "a.h"\n#import "a.h"\n#import "b.h"\n#include "b.h"') == "a b"
+
+
 def test_command_line_macros_and_forced_includes(write):
     write({"one.h": "A", "two.h": "#define E 5"})
     macros = ["DA", "DB=", "DF(x)=x+1", "DC=3", "UC", "DD=4\n#error", "DG=\\", "DH=6", "U__anycc__"]

@@ -11,7 +11,7 @@ from anycc.c.pp.embedding import has_embed, without_underscores
 from anycc.c.pp.headers import read_header_name
 from anycc.c.pp.kinds import Kind
 from anycc.c.pp.lexer import Lexer
-from anycc.c.pp.macros import Builtin, Macro
+from anycc.c.pp.macros import Builtin, Macro, is_defined
 from anycc.c.pp.pragmas import Pragmas
 from anycc.c.pp.words import END_WORD, location_of, pack_token, quoted
 from anycc.source.source_map import NO_LOCATION
@@ -102,7 +102,7 @@ class BuiltinMacros:
             context.error(token, "operator 'defined' requires an identifier")
         elif is_parenthesised and context.kind(context.expander.next_unexpanded()) is not Kind.R_PAREN:
             context.error(token, "missing ')' after 'defined'")
-        return word.macro != 0 and word.text != "defined"
+        return is_defined(word)
 
     def _operator(self, builtin: Builtin, token: int) -> None:
         context = self._context

@@ -15,7 +15,7 @@ from anycc.c.pp.headers import OFF_THE_PATH, Contents, Header, HeaderName, read_
 from anycc.c.pp.kinds import Kind
 from anycc.c.pp.lexer import Lexer
 from anycc.c.pp.literals import narrow_string
-from anycc.c.pp.macros import Builtin
+from anycc.c.pp.macros import Builtin, is_defined
 from anycc.c.pp.options import PreprocessorOptions
 from anycc.c.pp.pragmas import Pragmas
 from anycc.c.pp.tokens import Word
@@ -102,6 +102,7 @@ class Reader(ExpanderHost):
         sources = self._diagnostics.sources
         if sources.next_file_location + len(contents.text) > limits.SOURCE_BYTES:
             self._diagnostics.fatal(site, f"more than {limits.SOURCE_BYTES} bytes of source in one translation unit")
+        contents.was_entered = True
         file = sources.add_file(header.path, contents.text, site, header.is_system)
         lexer = Lexer(file, context.words, context.options, self._diagnostics)
         context.files.append(OpenFile(lexer, header, contents, len(self._conditionals), is_announced))
@@ -220,9 +221,9 @@ class Reader(ExpanderHost):
             self._diagnostics.fatal(site, f"{name.text}: No such file or directory")
         contents = context.headers.load(header, site)
         guard = contents.guard
-        if contents.is_once_only or (guard is not None and guard.macro != 0):
+        contents.is_once_only = contents.is_once_only or directive == "import"
+        if (contents.is_once_only and contents.was_entered) or (guard is not None and guard.macro != 0):
             return
-        contents.is_once_only = directive == "import"
         self._inclusions += 1
         if len(context.files) >= limits.INCLUDE_DEPTH:
             self._diagnostics.fatal(site, f"#include nested more than {limits.INCLUDE_DEPTH} deep")
@@ -264,7 +265,7 @@ class Reader(ExpanderHost):
             if word is None:
                 return False
             self._expect_end(line, 1, directive)
-            return (word.macro == 0) == directive.endswith("ndef")
+            return is_defined(word) != directive.endswith("ndef")
         self._builtins.in_condition = True
         context.expander.expand_line(line)
         self._builtins.in_condition = False

@@ -48,9 +48,11 @@ from anycc.c.pp.words import (
 from anycc.source.diagnostics import Diagnostics
 from anycc.source.source_map import LOCATION_LIMIT
 
-# Each argument has four cells in `_bounds`: where its tokens start and end in `output`, raw and then expanded.
-_CELLS: Final = 4
-_EXPANDED: Final = 2
+# Each argument has five cells in `_bounds`: where its raw tokens start and end in `output`, whether its expansion
+# ends in a space, and where that starts and ends.
+_CELLS: Final = 5
+_TRAILING_SPACE: Final = 2
+_EXPANDED: Final = 3
 _NOT_YET: Final = -1
 _UNLIMITED: Final = 1 << 60
 
@@ -185,12 +187,19 @@ class Expander:
         self._active_count += 1
         self._charge(limits.STEPS_PER_EXPANSION + len(pending) - floor, name)
         if len(pending) > floor:
-            pending[-1] = pending[-1] & ~SPACING | name & SPACING
-        elif name & SPACING:
-            while pending and pending[-1] < 0:
-                self._leave(-pending.pop())
-            if pending:
-                pending[-1] |= name & SPACING
+            pending[-1] |= name & SPACING
+        else:
+            self._pass_on(name & SPACING)
+
+    def _pass_on(self, spacing: int) -> None:
+        """Give the next token the space that stood before something that came to nothing; `#` can see it."""
+        if spacing != 0:
+            pending = self.pending
+            index = len(pending) - 1
+            while index >= 0 and pending[index] < 0:
+                index -= 1
+            if index >= 0:
+                pending[index] |= spacing
 
     def _charge(self, steps: int, token: int) -> None:
         self._steps += steps
@@ -224,7 +233,7 @@ class Expander:
             elif role & ROLE_MASK >= OPTIONAL:
                 self._expand_argument(len(bounds) - _CELLS, name)
         start = len(output)
-        self._substitute(macro, 0, len(macro.body), frame, self._relocation(macro, name))
+        self._pass_on(self._substitute(macro, 0, len(macro.body), frame, self._relocation(macro, name)))
         del bounds[frame:]
         bounds.append(start)
         return True
@@ -232,6 +241,7 @@ class Expander:
     def _add_argument(self, start: int, end: int) -> None:
         self._bounds.append(start)
         self._bounds.append(end)
+        self._bounds.append(0)
         self._bounds.append(_NOT_YET)
         self._bounds.append(_NOT_YET)
 
@@ -309,13 +319,13 @@ class Expander:
             self.nesting += 1
             self.expand(_UNLIMITED)
             self.nesting -= 1
-            output.pop()
+            bounds[cell + _TRAILING_SPACE] = output.pop() & SPACE_BEFORE
             end = len(output)
         bounds[cell + _EXPANDED] = start
         bounds[cell + _EXPANDED + 1] = end
 
-    def _substitute(self, macro: Macro, index: int, end: int, frame: int, shift: int) -> None:
-        """Append the body from `index` to `end`, with arguments in place and operators applied."""
+    def _substitute(self, macro: Macro, index: int, end: int, frame: int, shift: int) -> int:
+        """Append the body from `index` to `end`, with arguments in place. Returns the spacing that is left over."""
         output = self.output
         bounds = self._bounds
         chain_start = len(output)  # Where the tokens that `##` is joining start; it has joined nothing if none.
@@ -363,13 +373,15 @@ class Expander:
             if not role & PASTED:
                 chain_start = start
                 carried_space |= token & SPACE_BEFORE
-            if len(output) == start:
-                continue
-            if start > chain_start:
-                self._paste(start, token)
-            else:
-                output[start] = output[start] & ~SPACE_BEFORE | carried_space
-            carried_space = 0
+            if len(output) > start:
+                if start > chain_start:
+                    self._paste(start, token)
+                else:
+                    output[start] = output[start] & ~SPACE_BEFORE | carried_space
+                carried_space = 0
+            if action == EXPANDED_ARGUMENT:
+                carried_space |= bounds[cell + _TRAILING_SPACE]
+        return carried_space
 
     def _copy(self, start: int, end: int, token: int) -> None:
         output = self.output
@@ -384,6 +396,8 @@ class Expander:
         for index in range(start, end):
             token = self.output[index]
             word = self._words.word_of(token)
+            if word.kind is Kind.PRAGMA:
+                continue
             if index > start and token & SPACE_BEFORE:
                 text.append(SPACE)
             is_quoted = word.kind is Kind.STRING or word.kind is Kind.CHARACTER

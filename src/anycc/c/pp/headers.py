@@ -31,6 +31,7 @@ class Contents:
     """What is known of one file, by whichever path it is reached."""
 
     text: bytes
+    was_entered: bool = False
     is_once_only: bool = False
     guard: Word | None = None  # While this macro is defined, including the file has no effect.
 

@@ -76,7 +76,7 @@ class MacroTable:
             self._error(token, f"no macro name given in #{directive} directive")
         elif word.kind < Kind.IDENTIFIER:
             self._error(token, "macro names must be identifiers")
-        elif word.text == "defined":
+        elif word.text == "defined" and directive in ("define", "undef"):
             self._error(token, "'defined' cannot be used as a macro name")
         else:
             return word
@@ -208,6 +208,11 @@ class MacroTable:
             return 0
         macro.roles[slot] |= (len(macro.roles) - slot - 1) << OPERAND_SHIFT
         return close + 1
+
+
+def is_defined(name: Word) -> bool:
+    """The operator `defined` is expanded like a macro, but is not one."""
+    return name.macro != 0 and name.text != "defined"
 
 
 def closing_parenthesis(words: WordTable, line: list[int], start: int) -> int:

@@ -159,6 +159,8 @@ def _number_end(text: bytes, position: int, has_separators: bool) -> int:
             position += 1
         elif byte == APOSTROPHE and has_separators and IS_NAME_BYTE[text[position + 1]]:
             position += 2
+        elif byte == BACKSLASH and _universal_name(text, position)[1] > position:
+            position += 1
         else:
             return position
 
