@@ -22,7 +22,7 @@ CASES = {
     "deferred call": "#define A() 1 B EMPTY ()\n#define B() 2 A EMPTY ()\nA() ID(A()) ID(ID(A()))",
     "name without a call": "#define f(x) [x]\nf + f\n#define g 1\n(2) f EMPTY (3) ID(f EMPTY (4)) f",
     "stringizing": r"""S( a  +/**/b ) S("a\n" '"' '\\' \n) S() S(a,b , c) XS(a EMPTY+EMPTY b) XS(ID( a )ID(b) ID()c)""",
-    "spaces around nothing": "#define l(x) EMPTY x\n#define r(x) x EMPTY\n#define e(x) a x\nXS(l(a)l(b) ID(r(a))b e()c)",
+    "leftover spaces": "#define l(x) EMPTY x\n#define r(x) x EMPTY\n#define e(x) a x\nXS(l(a)l(b) ID(r(a))b e()c)",
     "stringizing across lines": "S(a\nb\\\nc) XS(-ID(\n1))",
     "pasting": (
         "CAT(a,b) CAT(,b) CAT(a,) CAT(,) CAT(1,e)CAT(1e,+) CAT(<<,=) CAT(L,'a') CAT(a b,c d) CAT(EMP,TY) CAT(.,5)"
