@@ -65,24 +65,26 @@ def to_text(cx: Context, value: Node, as_repr: bool, position: int) -> Node:
         return invoke(cx, value, "__str__", [], position)
     if method_of(cx, type, "__repr__") is not None:
         return invoke(cx, value, "__repr__", [], position)
-    literal = cx.program.literal
+    program = cx.program
     steps: list[Node] = []
     value = cx.hold(value, steps)
     if type.kind is Kind.NONE:
-        return cx.sequence(steps, literal("None"))
+        return cx.sequence(steps, program.literal("None"))
     if type.kind is Kind.OPTIONAL:
         text = to_text(cx, payload(cx, value), as_repr, position)
-        return cx.sequence(steps, cx.choose(is_some(cx, value), text, literal("None")))
+        return cx.sequence(steps, cx.choose(is_some(cx, value), text, program.literal("None")))
     pieces: list[Node] = []
     if type.kind is Kind.TUPLE:
         for index in range(len(type.arguments)):
-            pieces.extend([literal(", " if index else "("), to_text(cx, cx.member(value, index), True, position)])
-        pieces.append(literal("()" if not pieces else ",)" if len(type.arguments) == 1 else ")"))
+            pieces.extend(
+                [program.literal(", " if index else "("), to_text(cx, cx.member(value, index), True, position)]
+            )
+        pieces.append(program.literal("()" if not pieces else ",)" if len(type.arguments) == 1 else ")"))
     elif isinstance(type, Instance) and type.kind is Kind.ENUM:
-        pieces = [literal(f"{'<' if as_repr else ''}{type.name}."), member_name(cx, value, type, position)]
+        pieces = [program.literal(f"{'<' if as_repr else ''}{type.name}."), member_name(cx, value, type, position)]
         if as_repr:
-            pieces.extend([literal(": "), to_text(cx, member_value(cx, value, type, position), True, position)])
-            pieces.append(literal(">"))
+            pieces.extend([program.literal(": "), to_text(cx, member_value(cx, value, type, position), True, position)])
+            pieces.append(program.literal(">"))
     else:
         raise DialectError(position, f"'{type.name}' has no text; give it a '__str__' or a '__repr__'")
     return cx.sequence(steps, concatenate(cx, pieces, position))
