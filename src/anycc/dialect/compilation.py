@@ -28,6 +28,7 @@ from anycc.dialect.loader import LIBRARY
 from anycc.dialect.options import PythonOptions
 from anycc.dialect.program import Program
 from anycc.dialect.reflection import Reflector
+from anycc.dialect.sharing import keep_distinct, used_by
 from anycc.dialect.statements import Checker
 from anycc.dialect.syntax import Expr
 from anycc.dialect.tree import Const, Function, Load, Node, Static
@@ -107,15 +108,11 @@ class Compilation(Program):
                 self.define(self.functions[symbol])
             elif symbol in self.evaluator.pending:
                 self.evaluator.cell(symbol)
-            used: list[ir.Symbol] = []
-            if symbol.body is not None:
-                used = symbol.body.calls + symbol.body.addresses
-            elif symbol.data is not None:
-                used = [relocation.symbol for relocation in symbol.data.relocations]
-            for other in used:
+            for other in used_by(symbol):
                 if other not in seen:
                     seen.add(other)
                     reached.append(other)
+        keep_distinct(self.output, reached)
 
     # Constants
 
