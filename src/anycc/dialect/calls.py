@@ -8,7 +8,7 @@ from anycc.dialect.conversions import coerce, is_builtin, try_coerce, widen
 from anycc.dialect.entities import Class, Template
 from anycc.dialect.errors import DialectError
 from anycc.dialect.syntax import Argument, Expr, find_decorator, last_name
-from anycc.dialect.tree import Checked, Const, Function, Label, Node, Scoped
+from anycc.dialect.tree import Checked, Const, Function, Label, Node, Scoped, Static
 from anycc.dialect.types import Instance, Kind, Type
 from anycc.source.suggestions import did_you_mean
 
@@ -75,7 +75,7 @@ def no_such_member(type: Type, name: str, position: int) -> DialectError:
 
 
 def is_overridden(type: Type, name: str) -> bool:
-    if not isinstance(type, Instance) or not type.definition.subclasses:
+    if not isinstance(type, Instance) or not type.definition.subclasses or name == "__init__":
         return False
     return any(defines(subclass, name) for subclass in type.definition.descendants()[1:])
 
@@ -232,6 +232,7 @@ def _dispatch(cx: Context, method: Function) -> Node:
         if template not in labels:
             labels[template] = cx.label()
             position = template.definition.position
+            _check_defaults(cx, method.template, template)
             arguments = as_arguments([cx.retype(values[0], template.owner)] + values[1:], position)
             result = coerce(cx, call_template(cx, template, arguments, position, None), method.result, position)
             steps.extend([labels[template], tree.Return(cx.types.never, result)])
@@ -240,6 +241,20 @@ def _dispatch(cx: Context, method: Function) -> Node:
         return cx.trap("the method is abstract", method.position)
     entries = list(labels.values())
     return cx.block([tree.Switch(cx.types.never, tag, targets, entries[0])] + steps, entries)
+
+
+def _check_defaults(cx: Context, method: Template, override: Template) -> None:
+    """A call takes its defaults from the class that it can see, so an override must not have others."""
+    for parameter, other in zip(method.definition.parameters, override.definition.parameters):
+        if method is override or parameter.default is None or other.default is None:
+            continue
+        mine = cx.check(Scoped(parameter.position, parameter.default, method.module))
+        theirs = cx.check(Scoped(other.position, other.default, override.module))
+        is_same = mine is theirs or (
+            isinstance(mine, Const) and isinstance(theirs, Const) and mine.value == theirs.value
+        )
+        if not (is_same or (isinstance(mine, Static) and isinstance(theirs, Static) and mine.symbol is theirs.symbol)):
+            raise DialectError(other.position, f"an override must keep the default of '{parameter.name}'")
 
 
 def subclass_instance(cx: Context, definition: Class, ancestor: Instance, position: int) -> Instance | None:

@@ -10,6 +10,7 @@ from anycc.dialect.conversions import check_value, coerce, common_type, is_built
 from anycc.dialect.entities import Builtin
 from anycc.dialect.errors import DialectError
 from anycc.dialect.flow import UNREACHABLE, Flow
+from anycc.dialect.iteration import MOST_TUPLE_PARTS
 from anycc.dialect.objects import find_class, is_instance, narrow_to
 from anycc.dialect.syntax import Expr
 from anycc.dialect.tree import Const, Node
@@ -135,7 +136,7 @@ def _single(cx: Context, operator: str, left: Expr, right: Expr, position: int) 
         return outcome_of(cx.negate(node) if is_negated else node, cx.flow, cx.flow)
     a = cx.check(left)
     b = a
-    if operator in ("in", "not in") and isinstance(right, syntax.Display) and right.kind != "dict":
+    if operator in ("in", "not in") and isinstance(right, syntax.Display) and _is_few(right):
         steps: list[Node] = []
         held = cx.hold(a, steps)
         members = [cx.hold(cx.check(item, a.type), steps) for item in right.items]
@@ -151,6 +152,11 @@ def _single(cx: Context, operator: str, left: Expr, right: Expr, position: int) 
     elif a.type.kind is Kind.OPTIONAL and b.type.kind is not Kind.OPTIONAL and operator in ("==", "!=", "is", "is not"):
         if_same = cx.flow.knowing(left, a.type.required())
     return outcome_of(node, if_different, if_same) if is_negated else outcome_of(node, if_same, if_different)
+
+
+def _is_few(display: syntax.Display) -> bool:
+    is_plain = not any(isinstance(item, syntax.Unary) and item.operator == "*" for item in display.items)
+    return display.kind != "dict" and len(display.items) <= MOST_TUPLE_PARTS and is_plain
 
 
 def _test_characters(cx: Context, operator: str, left: Expr, right: Expr, position: int) -> Node | None:

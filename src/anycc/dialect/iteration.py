@@ -1,6 +1,6 @@
 """Loops over containers, `range`, `enumerate`, `zip` and `reversed`, and comprehensions. None makes an iterator."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 from anycc.dialect import syntax
@@ -15,10 +15,13 @@ from anycc.dialect.objects import construct
 from anycc.dialect.places import assign
 from anycc.dialect.syntax import Expr
 from anycc.dialect.tree import Checked, Const, Label, Node
-from anycc.dialect.types import Kind, Type
+from anycc.dialect.types import Instance, Kind, Type
 from anycc.ir.ops import Op
 
 VIEWS: Final = ("keys", "values", "items")
+_MOST_UNLISTED: Final = 6  # A loop over a list display of up to this many items makes no list.
+_MOST_RESERVED: Final = 1 << 24
+MOST_TUPLE_PARTS: Final = 256
 ITERATORS: Final = ("range", "enumerate", "zip", "reversed")
 
 
@@ -29,6 +32,7 @@ class Walk:
     setup: list[Node]
     advance: list[Node]
     done: Label
+    count: Node | None = None  # About how many items there will be, if that is cheap to tell after `setup`.
 
 
 @dataclass(eq=False, slots=True)
@@ -39,6 +43,8 @@ class Iteration:
     item: Node
     body: list[Node]
     done: Label
+    prelude: list[Node] = field(default_factory=list)  # Runs before the first item, and can use `count`.
+    count: Node | None = None
 
 
 def walk_over(cx: Context, source: Expr, walk: Walk, backwards: bool = False) -> Node:
@@ -57,13 +63,31 @@ def walk_over(cx: Context, source: Expr, walk: Walk, backwards: bool = False) ->
     if isinstance(entity, Class) and entity.is_enum:
         enum = cx.program.instance(entity, [], source.position)
         container = make_list(cx, [Const(enum, value) for value in distinct_members(enum)], enum, source.position)
+    elif isinstance(source, syntax.Display) and source.kind == "list" and _is_short(source.items):
+        container = cx.pack([cx.check(item) for item in source.items])
     else:
         container = check_value(cx, source)
     if container.type.kind is Kind.TUPLE:
         held = cx.hold(container, walk.setup)
         members = [cx.member(held, index) for index in range(len(held.type.arguments))]
-        container = make_list(cx, members, common_type(cx, members, None, source.position), source.position)
+        return _walk_members(cx, members[::-1] if backwards else members, walk, source.position)
     return _walk_container(cx, container, "keys", walk, backwards, source.position)
+
+
+def _is_short(items: list[Expr]) -> bool:
+    return 0 < len(items) <= _MOST_UNLISTED and not any(
+        isinstance(item, (syntax.Unary, syntax.Display)) for item in items
+    )
+
+
+def _walk_members(cx: Context, members: list[Node], walk: Walk, position: int) -> Node:
+    common = common_type(cx, members, None, position)
+    index = cx.scratch(cx.integer(-1), walk.setup)
+    walk.advance.append(cx.set(index, cx.binary(Op.ADD, index, cx.integer(1))))
+    item = cx.jump(walk.done)
+    for at in reversed(range(len(members))):
+        item = cx.choose(cx.binary(Op.EQ, index, cx.integer(at)), coerce(cx, members[at], common, position), item)
+    return cx.hold(item, walk.advance)
 
 
 def _walk_container(cx: Context, container: Node, view: str, walk: Walk, backwards: bool, position: int) -> Node:
@@ -71,6 +95,7 @@ def _walk_container(cx: Context, container: Node, view: str, walk: Walk, backwar
         raise DialectError(position, f"cannot loop over '{container.type.name}'; loop over a list")
     container = cx.hold(container, walk.setup)
     end = invoke(cx, container, "end", [], position)
+    walk.count = end
     index = cx.scratch(end if backwards else cx.integer(-1), walk.setup)
     again = cx.label()
     steps: list[Node] = [again, cx.set(index, cx.binary(Op.ADD, index, cx.integer(-1 if backwards else 1)))]
@@ -112,7 +137,9 @@ def _is_strict(argument: syntax.Argument) -> bool:
 
 def _walk_zip(cx: Context, sources: list[Expr], walk: Walk, is_strict: bool, position: int) -> Node:
     if not is_strict:
-        return cx.pack([walk_over(cx, source, walk) for source in sources])
+        zipped = cx.pack([walk_over(cx, source, walk) for source in sources])
+        walk.count = None
+        return zipped
     ended = cx.scratch(cx.integer(0), walk.advance)  # How many of the sources have run out.
     items: list[Node] = []
     for source in sources:
@@ -145,6 +172,8 @@ def _walk_range(cx: Context, bounds: list[Expr], walk: Walk, backwards: bool, po
         goes_on = cx.choose(is_rising, cx.binary(Op.SLT, start, counter), cx.binary(Op.SLT, counter, start))
         walk.advance.extend([cx.jump_unless(goes_on, walk.done), cx.set(counter, cx.binary(Op.SUB, counter, step))])
         return cx.hold(counter, walk.advance)
+    if len(values) == 1:
+        walk.count = cx.choose(cx.binary(Op.ULE, stop, cx.integer(_MOST_RESERVED)), stop, zero)
     counter = cx.scratch(start, walk.setup)
     goes_on = cx.choose(is_rising, cx.binary(Op.SLT, counter, stop), cx.binary(Op.SLT, stop, counter))
     walk.advance.append(cx.jump_unless(goes_on, walk.done))
@@ -163,7 +192,9 @@ def iterate(cx: Context, source: Expr, hint: Type | None = None) -> Iteration:
     walk = Walk([], [], cx.label())
     item = walk_over(cx, source, walk)
     body: list[Node] = []
-    return Iteration(_repeat(cx, walk, cx.label(), body), item, body, walk.done)
+    prelude: list[Node] = []
+    walk.setup.append(cx.block(prelude, []))
+    return Iteration(_repeat(cx, walk, cx.label(), body), item, body, walk.done, prelude, walk.count)
 
 
 def _repeat(cx: Context, walk: Walk, top: Label, body: list[Node]) -> Node:
@@ -179,9 +210,14 @@ def _comprehend(cx: Context, expr: syntax.Comprehension, hint: Type | None) -> I
     outermost: list[Node] = []
     body = outermost
     done = cx.label()
+    prelude: list[Node] = []
+    count: Node | None = None
     for clause in expr.clauses:
         walk = Walk([], [], cx.label())
         item = walk_over(cx, clause.source, walk)
+        if clause is expr.clauses[0]:
+            walk.setup.append(cx.block(prelude, []))
+            count = walk.count if len(expr.clauses) == 1 and not clause.tests else None
         _shadow(cx, clause.target, bound)
         top = cx.label()
         inner = [assign(cx, clause.target, item)]
@@ -197,7 +233,7 @@ def _comprehend(cx: Context, expr: syntax.Comprehension, hint: Type | None) -> I
             outer_variables[name] = local
     cx.variables = outer_variables
     cx.flow = outer_flow
-    return Iteration(cx.block(outermost + [done], [done]), item, body, done)
+    return Iteration(cx.block(outermost + [done], [done]), item, body, done, prelude, count)
 
 
 def _shadow(cx: Context, target: Expr, bound: list[str]) -> None:
@@ -249,10 +285,13 @@ def collect(cx: Context, kind: str, source: Expr, hint: Type | None) -> Node:
     wanted = item_hint(cx, kind, hint)
     iteration = iterate(cx, source, wanted)
     item_type = common_type(cx, [iteration.item], wanted, position)
-    steps: list[Node] = []
-    made = cx.hold(new_container(cx, kind, item_type, position), steps)
+    empty = new_container(cx, kind, item_type, position)
+    if kind == "list" and iteration.count is not None:
+        assert isinstance(empty.type, Instance)
+        empty = construct(cx, empty.type, as_arguments([iteration.count], position), position)
+    made = cx.hold(empty, iteration.prelude)
     iteration.body.append(add_item(cx, made, iteration.item, item_type, position))
-    return cx.sequence(steps + [iteration.loop], made)
+    return cx.sequence([iteration.loop], made)
 
 
 def check_comprehension(cx: Context, expr: syntax.Comprehension, hint: Type | None) -> Node:
@@ -265,7 +304,10 @@ def check_display(cx: Context, expr: syntax.Display, hint: Type | None) -> Node:
     position = expr.position
     if expr.kind == "tuple":
         wanted = [] if hint is None or hint.required().kind is not Kind.TUPLE else hint.required().arguments
-        return cx.pack([_tuple_member(cx, item, wanted[at : at + 1]) for at, item in enumerate(expr.items)])
+        members = [_tuple_member(cx, item, wanted[at : at + 1]) for at, item in enumerate(expr.items)]
+        if sum(max(len(member.type.parts), 1) for member in members) > MOST_TUPLE_PARTS:
+            raise DialectError(position, f"a tuple holds at most {MOST_TUPLE_PARTS} values; use a list")
+        return cx.pack(members)
     item_type = item_hint(cx, expr.kind, hint)
     items: list[Node] = []
     spreads: dict[int, Iteration] = {}

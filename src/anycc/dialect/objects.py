@@ -29,6 +29,9 @@ def construct(cx: Context, instance: Instance, arguments: list[Argument], positi
     made = cx.hold(tree.Allocate(instance), steps)
     if definition.has_tag():
         steps.append(tree.Store(cx.types.none, made, Const(cx.types.int32, definition.tag)))
+    root = cx.program.instance(definition.root(), [], position) if not definition.root().variables else instance
+    if is_builtin(root, "Exception"):  # A subclass need not call its base's `__init__`.
+        steps.append(invoke(cx, cx.retype(made, root), "__init__", [], position))
     template = method_of(cx, instance, "__init__")
     if template is not None:
         steps.append(call_template(cx, template, [Argument("", Checked(position, made))] + arguments, position, None))
