@@ -46,7 +46,7 @@ def sets(dice: Dice) -> None:
     right.add(5)
     for result in [left | right, left & right, left - right]:
         print(len(result), [number for number in range(12) if number in result])
-    print(left == right, left.issubset(right), left.isdisjoint(right))
+    print(left == right, left.issubset(right), left.isdisjoint(right), left <= right, left > right)
 
 
 def large(dice: Dice) -> None:

@@ -104,6 +104,10 @@ class ByteArray:
             result.add_bytes(self.data, self.length)
         return result
 
+    def __imul__(self, times: int) -> ByteArray:
+        self.set_slice(self.frozen() * times)
+        return self
+
     def insert(self, index: int, value: int, site: Site = CALLER) -> None:
         index = clamp(index, self.length)
         self._resize_gap(index, index, 1)

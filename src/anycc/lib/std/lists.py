@@ -211,6 +211,10 @@ class List(Generic[T]):
                 offset += length
         return result
 
+    def __imul__(self, times: int, site: Site = CALLER) -> List[T]:
+        self.set_slice(self.__mul__(times), 0, MAX_LENGTH, site)
+        return self
+
     def __eq__(self, other: List[T]) -> bool:  # type: ignore[override]
         return self.length == other.length and self._common_prefix(other) == self.length
 

@@ -192,5 +192,11 @@ class Set(Generic[T]):
     def issubset(self, other: Set[T]) -> bool:
         return self._count_shared(other) == self.length
 
+    def __le__(self, other: Set[T]) -> bool:
+        return self.issubset(other)
+
+    def __lt__(self, other: Set[T]) -> bool:
+        return self.length < other.length and self.issubset(other)
+
     def __eq__(self, other: Set[T]) -> bool:  # type: ignore[override]
         return self.length == other.length and self.issubset(other)
