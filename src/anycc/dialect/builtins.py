@@ -15,7 +15,7 @@ from anycc.dialect.entities import Class
 from anycc.dialect.enums import distinct_members
 from anycc.dialect.errors import DialectError
 from anycc.dialect.formatting import check_formatted, check_print, to_text
-from anycc.dialect.iteration import collect, item_hint, iterate, make_list, new_container
+from anycc.dialect.iteration import collect, item_hint, iterate, make_list, new_container, snapshot
 from anycc.dialect.objects import construct
 from anycc.dialect.syntax import Argument, Expr
 from anycc.dialect.tree import Checked, Const, Node
@@ -299,7 +299,7 @@ def _byte_string(request: Request) -> Node:
 
 
 def _as_list(request: Request) -> Node:
-    return collect(request.cx, "list", request.call, request.hint)
+    return snapshot(request.cx, request.call, request.hint)
 
 
 def _hash(request: Request) -> Node:

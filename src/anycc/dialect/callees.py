@@ -21,7 +21,7 @@ from anycc.dialect.conversions import check_as, check_value, coerce, common_type
 from anycc.dialect.entities import Builtin, Class, Entity, Template
 from anycc.dialect.errors import DialectError
 from anycc.dialect.intrinsics import INTRINSICS
-from anycc.dialect.iteration import VIEWS, collect
+from anycc.dialect.iteration import VIEWS, snapshot
 from anycc.dialect.loader import RUNTIME
 from anycc.dialect.objects import (
     call_by_choice,
@@ -178,7 +178,7 @@ def _call_builtin_method(cx: Context, owner: Node, name: str, call: syntax.Call,
     first = arguments[0].value if arguments else None
     if is_builtin(owner.type, "dict") and name in VIEWS:
         view = syntax.Call(position, syntax.Attribute(position, Checked(position, owner), name), arguments)
-        return collect(cx, "list", view, hint)
+        return snapshot(cx, view, hint)
     if is_builtin(owner.type, "dict") and name in ("get", "pop") and len(arguments) == 2:
         return _get_with_default(cx, owner, name, arguments, position)
     if name == "sort" and any(argument.keyword == "key" for argument in arguments):

@@ -4,7 +4,7 @@ from anycc.dialect import syntax, tree
 from anycc.dialect.annotations import MEMORY
 from anycc.dialect.classes import defines, find_method
 from anycc.dialect.context import Context
-from anycc.dialect.conversions import coerce, is_builtin, try_coerce, widen
+from anycc.dialect.conversions import coerce, is_builtin, try_coerce, unrefined, widen
 from anycc.dialect.entities import Class, Template
 from anycc.dialect.errors import DialectError
 from anycc.dialect.syntax import Argument, Expr, find_decorator, last_name
@@ -48,10 +48,27 @@ def call_method(
     template = method_of(cx, receiver.type, name)
     if template is None:
         raise no_such_member(receiver.type, name, position)
+    inherited = method_of(cx, unrefined(receiver).type, name)
+    if inherited is not None and (inherited is template or _takes_the_same(cx, inherited, template)):
+        receiver = unrefined(receiver)
+        template = inherited
     if find_decorator(template.definition, "staticmethod") or find_decorator(template.definition, "classmethod"):
+        if is_overridden(receiver.type, name):
+            raise DialectError(position, f"'{name}' is static and overridden; make it an ordinary method")
         return cx.sequence([receiver], call_on_class(cx, template, arguments, position, hint))
     arguments = [Argument("", Checked(position, receiver))] + arguments
     return call_template(cx, template, arguments, position, hint, is_overridden(receiver.type, name))
+
+
+def _takes_the_same(cx: Context, method: Template, override: Template) -> bool:
+    return cx.program.signature(method).arguments[1:] == cx.program.signature(override).arguments[1:]
+
+
+def has_special(cx: Context, type: Type, name: str, position: int) -> bool:
+    """For a method that Python does without when a class lacks it."""
+    if method_of(cx, type, name) is None and is_overridden(type, name):
+        raise DialectError(position, f"only a subclass of '{type.name}' has '{name}'; define it in '{type.name}' too")
+    return method_of(cx, type, name) is not None
 
 
 def call_on_class(cx: Context, template: Template, arguments: list[Argument], position: int, hint: Type | None) -> Node:
@@ -169,9 +186,10 @@ def _default(cx: Context, template: Template, parameter: syntax.Parameter, type:
         raise DialectError(position, f"the call of '{template.name}' has no argument for '{parameter.name}'")
     if last_name(default) == "CALLER":
         return cx.site(position)
-    if isinstance(default, (syntax.Display, syntax.Comprehension)) and default.kind != "tuple":
-        raise DialectError(default.position, "a default that can change is not in the dialect; use None")
-    return cx.check(Scoped(default.position, default, template.module), type)
+    value = cx.check(Scoped(default.position, default, template.module), type)
+    if value.type.is_reference() and isinstance(value, (tree.Sequence, tree.Call)) and not isinstance(default, Scoped):
+        raise DialectError(default.position, "a default that can change is not in the dialect; use None or a Final")
+    return value
 
 
 def _convert_argument(cx: Context, template: Template, value: Node, type: Type, position: int) -> Node:

@@ -2,7 +2,7 @@
 
 from anycc.dialect import tree
 from anycc.dialect.arithmetic import twin_method
-from anycc.dialect.calls import call_runtime, invoke, method_of
+from anycc.dialect.calls import call_runtime, has_special, invoke, method_of
 from anycc.dialect.context import Context
 from anycc.dialect.conversions import coerce, is_builtin, is_some, known_anyway, payload, unnarrowed, unwrap
 from anycc.dialect.errors import DialectError
@@ -16,6 +16,8 @@ def literal_text(value: Node) -> str | None:
 
 
 def truth(cx: Context, value: Node, position: int) -> Node:
+    if unnarrowed(value).type.kind is Kind.OPTIONAL:
+        value = unnarrowed(value)
     type = value.type
     if type.kind is Kind.BOOL:
         return value
@@ -28,9 +30,9 @@ def truth(cx: Context, value: Node, position: int) -> Node:
     text = literal_text(value)
     if text is not None:
         return cx.boolean(text != "")
-    if method_of(cx, type, "__bool__") is not None:
+    if has_special(cx, type, "__bool__", position):
         return invoke(cx, value, "__bool__", [], position)
-    if method_of(cx, type, "__len__") is not None:
+    if has_special(cx, type, "__len__", position):
         return truth(cx, invoke(cx, value, "__len__", [], position), position)
     return known_anyway(cx, value, len(type.parts) > 0)
 

@@ -6,7 +6,7 @@ from anycc.dialect import syntax, tree
 from anycc.dialect.calls import call_method
 from anycc.dialect.comparisons import compare, is_any_of, truth
 from anycc.dialect.context import Context, Outcome
-from anycc.dialect.conversions import check_value, coerce, common_type, is_builtin, payload
+from anycc.dialect.conversions import check_value, coerce, common_type, is_builtin, payload, unnarrowed
 from anycc.dialect.entities import Builtin
 from anycc.dialect.errors import DialectError
 from anycc.dialect.flow import UNREACHABLE, Flow
@@ -43,6 +43,8 @@ def examine(cx: Context, expr: Expr, as_value: bool, hint: Type | None = None) -
             return _isinstance(cx, expr)
     value = cx.check(expr, hint)
     if_true = cx.flow.knowing(expr, value.type.required()) if value.type.kind is Kind.OPTIONAL else cx.flow
+    if as_value and unnarrowed(value).type.required() is value.type:
+        value = unnarrowed(value)
     return outcome_of(value if as_value else truth(cx, value, expr.position), if_true, cx.flow)
 
 
@@ -102,14 +104,10 @@ def test_classes(cx: Context, subject: Expr | None, held: Node, classes: list[Ex
             if_true = cx.merge(if_true, cx.flow if narrower is held.type else cx.flow.knowing(subject, narrower))
             remaining = [choice for choice in remaining if not is_subtype(choice, narrower)]
     if not if_true.is_reachable and not isinstance(node, Const):  # A call may have changed the field since.
-        widest = narrow_to(cx, _declared(held), find_class(cx, classes[0]), classes[0].position)
+        widest = narrow_to(cx, unnarrowed(held).type, find_class(cx, classes[0]), classes[0].position)
         if_true = cx.flow if widest is None else cx.flow.knowing(subject, widest)
     rest = cx.types.one_of(remaining) if held.type is type else None
     return outcome_of(node, if_true, cx.flow if rest is None or rest is type else cx.flow.knowing(subject, rest))
-
-
-def _declared(value: Node) -> Type:
-    return value.value.type if isinstance(value, tree.Extract) and value.is_narrowing else value.type
 
 
 def _comparison(cx: Context, expr: syntax.Comparison) -> Outcome:

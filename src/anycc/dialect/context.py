@@ -102,8 +102,8 @@ class Context(ABC):
         """Evaluate `value` once, in `steps`. The result can be used any number of times after that."""
         if isinstance(value, (Const, tree.Static)) or (isinstance(value, Get) and value.local.is_temporary):
             return value
-        if isinstance(value, tree.Extract) and value.is_narrowing:
-            return tree.Extract(value.type, self.hold(value.value, steps), 0, True)
+        if isinstance(value, tree.Narrowed):
+            return tree.Narrowed(value.type, self.hold(value.value, steps), value.failure)
         held = self.scratch(value, steps)
         held.local.is_temporary = True
         return held

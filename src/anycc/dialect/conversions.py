@@ -7,7 +7,7 @@ from anycc.dialect import tree
 from anycc.dialect.context import Context
 from anycc.dialect.errors import DialectError
 from anycc.dialect.syntax import Expr
-from anycc.dialect.tree import Const, Extract, Node
+from anycc.dialect.tree import Const, Extract, Narrowed, Node
 from anycc.dialect.types import Instance, Kind, Type, is_subtype
 from anycc.ir.fold import fold_unary
 from anycc.ir.ops import Op
@@ -16,7 +16,24 @@ from anycc.ir.types import Ty
 
 def unnarrowed(value: Node) -> Node:
     """A call can undo what a test showed about a field, so later tests look at the field as it is declared."""
-    return value.value if isinstance(value, Extract) and value.is_narrowing else value
+    return value.value if isinstance(value, Narrowed) else value
+
+
+def unrefined(value: Node) -> Node:
+    """With no more narrowing than that it is not None."""
+    if not isinstance(value, Narrowed):
+        return value
+    declared = value.value
+    return (
+        Narrowed(declared.type.required(), declared, value.failure) if declared.type.kind is Kind.OPTIONAL else declared
+    )
+
+
+def stored(value: Node, position: int) -> Node:
+    """A value that is about to be kept or shown."""
+    if isinstance(value, tree.Sequence) and value.is_snapshot:
+        raise DialectError(position, "a generator, a range or a view cannot be kept or shown; wrap it in 'list(...)'")
+    return value
 
 
 def is_builtin(type: Type, name: str) -> bool:
@@ -76,6 +93,12 @@ def coerce(cx: Context, value: Node, target: Type, position: int) -> Node:
 
 def try_coerce(cx: Context, value: Node, target: Type, position: int) -> Node | None:
     source = value.type
+    if (
+        isinstance(value, Narrowed)
+        and is_subtype(value.value.type.required(), target)
+        and target.kind is not Kind.OPTIONAL
+    ):
+        return cx.retype(unrefined(value), target)
     if source is target:
         return value
     if source.kind is Kind.NEVER or (source.kind is Kind.NONE and target.kind is Kind.OPTIONAL):

@@ -96,13 +96,19 @@ def _narrowed(cx: Context, expr: Expr, value: Node, is_certain: bool) -> Node:
     known = cx.flow.known_type(expr)
     if known is None or known is value.type or not is_subtype(known, value.type.required()):
         return value
-    return tree.Extract(known, value, 0, not is_certain)
+    if is_certain or (
+        isinstance(known, Instance) and not known.definition.has_tag() and value.type.kind is not Kind.OPTIONAL
+    ):
+        return tree.Extract(known, value)
+    return tree.Narrowed(known, value, cx.trap("the value has changed since its type was tested", expr.position))
 
 
 def _entity_value(cx: Context, entity: Entity, expr: Expr, hint: Type | None) -> Node:
     match entity:
         case Local():
-            return _narrowed(cx, expr, tree.Get(entity.type, entity), entity.owner is cx.function)
+            return _narrowed(
+                cx, expr, tree.Get(entity.type, entity), entity.owner is cx.function and not entity.is_unsure
+            )
         case Constant():
             if not is_final(entity.statement):
                 message = f"'{entity.name}' is a module-level variable; make it Final, or pass it as an argument"

@@ -1,10 +1,10 @@
 """F-strings, `str` and `repr`."""
 
 from anycc.dialect import syntax
-from anycc.dialect.calls import call_runtime, invoke, method_of
+from anycc.dialect.calls import call_runtime, has_special, invoke, method_of
 from anycc.dialect.comparisons import literal_text
 from anycc.dialect.context import Context
-from anycc.dialect.conversions import coerce, is_builtin, is_some, payload, unnarrowed
+from anycc.dialect.conversions import coerce, is_builtin, is_some, payload, stored, unnarrowed
 from anycc.dialect.enums import member_name, member_value
 from anycc.dialect.errors import DialectError
 from anycc.dialect.tree import Node
@@ -15,7 +15,7 @@ def check_formatted(cx: Context, pieces: list[syntax.Expr], position: int) -> No
     steps: list[Node] = []
     additions: list[Node] = []
     for piece in pieces:
-        value = cx.check(piece.value if isinstance(piece, syntax.Field) else piece)
+        value = stored(cx.check(piece.value if isinstance(piece, syntax.Field) else piece), piece.position)
         spec: Node | None = None
         if isinstance(piece, syntax.Field):
             if piece.conversion not in ("", "r", "s"):
@@ -43,6 +43,8 @@ def _finish(cx: Context, steps: list[Node], additions: list[Node], position: int
 
 def _addition(cx: Context, value: Node, spec: Node | None, steps: list[Node], position: int) -> Node:
     """The runtime has one buffer, so whatever might use it is evaluated first, in `steps`."""
+    if spec is None and unnarrowed(value).type.kind is Kind.OPTIONAL:
+        value = unnarrowed(value)
     if value.type.is_integer() and (spec is not None or value.type.kind is not Kind.BOOL):
         value = coerce(cx, value, cx.types.integer, position)
     elif not value.type.is_number():
@@ -61,7 +63,7 @@ def to_text(cx: Context, value: Node, as_repr: bool, position: int) -> Node:
         return value
     if type.is_number() and not (as_repr and type.kind is Kind.ENUM):
         return concatenate(cx, [value], position)
-    if not as_repr and method_of(cx, type, "__str__") is not None:
+    if not as_repr and has_special(cx, type, "__str__", position):
         return invoke(cx, value, "__str__", [], position)
     if method_of(cx, type, "__repr__") is not None:
         return invoke(cx, value, "__repr__", [], position)
@@ -97,7 +99,7 @@ def check_print(cx: Context, call: syntax.Call) -> Node:
     for argument in call.arguments:
         if argument.keyword and argument.keyword not in options:
             raise DialectError(argument.value.position, "'print' takes only 'sep' and 'end'; see 'system.write_stderr'")
-        value = cx.hold(cx.check(argument.value), steps)
+        value = cx.hold(stored(cx.check(argument.value), argument.value.position), steps)
         if argument.keyword:
             options[argument.keyword] = value
         else:

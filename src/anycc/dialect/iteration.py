@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Final
 
-from anycc.dialect import syntax
+from anycc.dialect import syntax, tree
 from anycc.dialect.arithmetic import apply
 from anycc.dialect.calls import as_arguments, invoke, method_of
 from anycc.dialect.context import Context
@@ -101,6 +101,9 @@ def _walk_container(cx: Context, container: Node, view: str, walk: Walk, backwar
     steps: list[Node] = [again, cx.set(index, cx.binary(Op.ADD, index, cx.integer(-1 if backwards else 1)))]
     steps.append(cx.jump_unless(cx.binary(Op.ULT if backwards else Op.SLT, index, end), walk.done))
     if method_of(cx, container.type, "is_live") is not None:
+        size = invoke(cx, container, "__len__", [], position)
+        has_changed = cx.binary(Op.NE, size, cx.hold(size, walk.setup))
+        walk.advance.append(cx.when(has_changed, cx.trap("the container changed size during the loop", position)))
         steps.append(cx.jump_unless(invoke(cx, container, "is_live", [index], position), again))
     walk.advance.append(cx.block(steps, [again]))
     item = invoke(cx, container, "value" if view == "values" else "item", [index], position)
@@ -297,7 +300,13 @@ def collect(cx: Context, kind: str, source: Expr, hint: Type | None) -> Node:
 def check_comprehension(cx: Context, expr: syntax.Comprehension, hint: Type | None) -> Node:
     """A generator expression that is not consumed where it stands becomes a list."""
     generator = syntax.Comprehension(expr.position, "tuple", expr.item, expr.clauses)
-    return collect(cx, "list" if expr.kind == "tuple" else expr.kind, generator, hint)
+    return snapshot(cx, generator, hint) if expr.kind == "tuple" else collect(cx, expr.kind, generator, hint)
+
+
+def snapshot(cx: Context, source: Expr, hint: Type | None) -> Node:
+    """The list that stands for something lazy which is passed to a function."""
+    made = collect(cx, "list", source, hint)
+    return tree.Sequence(made.type, [made], is_snapshot=True)
 
 
 def check_display(cx: Context, expr: syntax.Display, hint: Type | None) -> Node:

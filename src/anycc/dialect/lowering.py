@@ -150,6 +150,8 @@ class _Lowering:
                 return [out.address(node.symbol)]
             case tree.Extract():
                 return self.value(node.value)[node.first : node.first + len(node.type.parts)]
+            case tree.Narrowed():
+                return self.narrowed(node)
             case tree.Resize():
                 return [out.resize(self.scalar(node.value), self.program.machine_types(node.type)[0], node.signed)]
             case tree.Store():
@@ -176,6 +178,34 @@ class _Lowering:
         for index in range(len(sequence.steps) - 1):
             self.value(sequence.steps[index])
         return sequence.steps[-1]
+
+    def narrowed(self, node: tree.Narrowed) -> list[Inst]:
+        out = self.out
+        parts = self.value(node.value)
+        declared = node.value.type
+        failed = out.new_block()
+        passed = out.new_block()
+        if declared.kind is Kind.OPTIONAL:
+            present = out.new_block()
+            out.branch(parts[-1], present, failed, LIKELY)
+            out.enter(present)
+        if isinstance(node.type, Instance) and node.type is not declared.required() and node.type.definition.has_tag():
+            tag = out.load(Scalar.I32, parts[0])
+            for choice in node.type.alternatives():
+                first = choice.definition.tag
+                distance = out.binary(Op.SUB, tag, out.i32(first))
+                other = out.new_block()
+                out.branch(
+                    out.binary(Op.ULE, distance, out.i32(choice.definition.last_tag - first)), passed, other, LIKELY
+                )
+                out.enter(other)
+            out.jump(failed)
+        else:
+            out.jump(passed)
+        out.enter(failed)
+        self.value(node.failure)
+        out.enter(passed)
+        return parts[: len(node.type.parts)]
 
     def operation(self, node: tree.Operation) -> list[Inst]:
         out = self.out

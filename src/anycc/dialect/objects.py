@@ -13,7 +13,16 @@ from anycc.dialect.calls import (
 )
 from anycc.dialect.classes import field_type, find_field
 from anycc.dialect.context import Context
-from anycc.dialect.conversions import coerce, common_type, is_builtin, is_some, known_anyway, unnarrowed, widen
+from anycc.dialect.conversions import (
+    coerce,
+    common_type,
+    is_builtin,
+    is_some,
+    known_anyway,
+    unnarrowed,
+    unrefined,
+    widen,
+)
 from anycc.dialect.entities import Class, Entity
 from anycc.dialect.errors import DialectError
 from anycc.dialect.syntax import Argument, Expr, find_decorator
@@ -80,6 +89,8 @@ def has_attribute(cx: Context, type: Type, name: str) -> bool:
 
 def read_attribute(cx: Context, owner: Node, name: str, position: int) -> Node:
     """A field or a property."""
+    if field_of(cx, unrefined(owner).type, name) is field_of(cx, owner.type, name) is not None:
+        owner = unrefined(owner)
     type = owner.type
     if not isinstance(type, Instance):
         raise no_such_member(type, name, position)

@@ -1,12 +1,12 @@
 """Patterns, for `match` and `except`."""
 
-from anycc.dialect import syntax, tree
+from anycc.dialect import syntax
 from anycc.dialect.calls import invoke
 from anycc.dialect.classes import all_fields
 from anycc.dialect.comparisons import equal
 from anycc.dialect.conditions import alternatives, outcome_of, test_classes
 from anycc.dialect.context import Context, Outcome
-from anycc.dialect.conversions import is_builtin, is_some, payload
+from anycc.dialect.conversions import is_builtin, is_some, payload, unnarrowed
 from anycc.dialect.entities import Class
 from anycc.dialect.errors import DialectError
 from anycc.dialect.flow import UNREACHABLE, Flow, path_of
@@ -171,4 +171,4 @@ def _is_starred(pattern: Expr) -> bool:
 def narrow_subject(cx: Context, subject: Node, source: Expr) -> Node:
     """A held subject, with what the cases that failed have shown."""
     known = cx.flow.known_type(source)
-    return subject if known is None or known is subject.type else tree.Extract(known, subject)
+    return subject if known is None or known is subject.type else cx.retype(unnarrowed(subject), known)

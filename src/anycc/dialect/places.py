@@ -5,7 +5,17 @@ from anycc.dialect.arithmetic import offset_pointer
 from anycc.dialect.calls import as_arguments, call_method, invoke, method_of
 from anycc.dialect.classes import field_type
 from anycc.dialect.context import Context
-from anycc.dialect.conversions import check_as, check_value, coerce, common_type, is_builtin, try_coerce, unwrap, widen
+from anycc.dialect.conversions import (
+    check_as,
+    check_value,
+    coerce,
+    common_type,
+    is_builtin,
+    try_coerce,
+    unnarrowed,
+    unwrap,
+    widen,
+)
 from anycc.dialect.errors import DialectError
 from anycc.dialect.objects import field_of, write_attribute
 from anycc.dialect.syntax import Argument, Expr
@@ -160,7 +170,8 @@ def _assign_local(cx: Context, target: syntax.Name, value: Node, rebinds: bool) 
         elif joined is not local.type:
             local = None
     if local is None:
-        local = cx.declare(target.name, _inferred(value, target.name, target.position))
+        local = cx.declare(target.name, _inferred(unnarrowed(value), target.name, target.position))
+    local.is_unsure = local.is_unsure or isinstance(value, tree.Narrowed)
     converted = try_coerce(cx, value, local.type, target.position)
     if converted is None:
         message = f"'{target.name}' is '{local.type.name}', so it cannot take '{value.type.name}'"

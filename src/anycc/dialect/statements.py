@@ -10,7 +10,7 @@ from anycc.dialect.calls import call_builtin, call_runtime, invoke, method_of, r
 from anycc.dialect.closures import declare_nested
 from anycc.dialect.conditions import examine
 from anycc.dialect.context import Context, LoopExits, Outcome
-from anycc.dialect.conversions import check_as, check_value, coerce
+from anycc.dialect.conversions import check_as, check_value, coerce, stored, unrefined
 from anycc.dialect.entities import Builtin, Class
 from anycc.dialect.errors import DialectError
 from anycc.dialect.expressions import check_expression
@@ -98,7 +98,9 @@ class Checker(Context):
                 return self.assertion(statement)
             case syntax.Match():
                 steps: list[Node] = []
-                subject = self.hold(self.check(statement.subject), steps)
+                subject = self.hold(unrefined(self.check(statement.subject)), steps)
+                if isinstance(subject, tree.Narrowed) and any(_is_none(case.pattern) for case in statement.cases):
+                    subject = subject.value
                 return self.sequence(steps, self.cases(statement.cases, subject, statement.subject, self.nothing()))
             case syntax.Try():
                 return self.attempt(statement)
@@ -118,7 +120,7 @@ class Checker(Context):
         if statement.value is None:
             return self.nothing()
         wanted = declared_type(self, settled)
-        value = self.check(statement.value, wanted)
+        value = stored(self.check(statement.value, wanted), statement.value.position)
         if annotation is not None and wanted is not None and wanted.kind is not Kind.OPTIONAL:
             value = coerce(self, value, wanted, statement.value.position)
         steps: list[Node] = []
@@ -355,3 +357,7 @@ class Checker(Context):
         error = self.hold(self.exception(), unwinding)
         unwinding.extend([invoke(self, manager, "__exit__", [nothing, error, nothing], position), self.throw(error)])
         return self.sequence(steps, self.guarded(body, cleanup, self.block(unwinding, [])))
+
+
+def _is_none(pattern: Expr) -> bool:
+    return isinstance(pattern, syntax.Keyword) and pattern.word == "None"

@@ -20,6 +20,7 @@ class Local(Entity):
     type: Type
     owner: Function
     is_temporary: bool = False  # Set once, before every use.
+    is_unsure: bool = False  # It took a `Narrowed` value, so what is known of it needs checking too.
     frame_offset: int = -1  # Where it lives in its owner's frame, if a closure uses it.
 
 
@@ -134,7 +135,17 @@ class Extract(Node):
 
     value: Node
     first: int = 0
-    is_narrowing: bool = False  # A test has shown that the value has this type.
+
+
+@dataclass(eq=False, slots=True)
+class Narrowed(Node):
+    """A test has shown that a field has this type, but a call may have changed it since.
+
+    Whoever can do without the narrowing takes `value` instead. Otherwise it is checked.
+    """
+
+    value: Node
+    failure: Node
 
 
 @dataclass(eq=False, slots=True)
@@ -158,6 +169,7 @@ class Sequence(Node):
 
     steps: list[Node]
     labels: list[Label] = field(default_factory=list)
+    is_snapshot: bool = False  # A list that stands for a generator, a range or a view.
 
 
 @dataclass(eq=False, slots=True)
