@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from anycc.dialect import lowering, syntax
-from anycc.dialect.annotations import MEMORY
-from anycc.dialect.classes import lay_out
-from anycc.dialect.constants import Evaluator
-from anycc.dialect.context import Context
-from anycc.dialect.conversions import check_as, is_builtin
-from anycc.dialect.entities import Class, Constant, Module
+from anycc.dialect import lowering
+from anycc.dialect.check.context import Context
+from anycc.dialect.check.conversions import check_as, is_builtin
+from anycc.dialect.check.reflection import Reflector
+from anycc.dialect.check.statements import Checker
+from anycc.dialect.comptime.constants import Evaluator
 from anycc.dialect.errors import DialectError
-from anycc.dialect.expression_parser import ExpressionParser
 from anycc.dialect.interpret import (
     EXTERN_OPTIONS,
     SOURCE_LOCATION,
@@ -23,16 +21,19 @@ from anycc.dialect.interpret import (
     uninterpret_source_location,
     uninterpret_triple,
 )
-from anycc.dialect.lexer import Lexer
-from anycc.dialect.loader import LIBRARY
+from anycc.dialect.model.annotations import MEMORY
+from anycc.dialect.model.classes import lay_out
+from anycc.dialect.model.entities import Class, Constant, Module
+from anycc.dialect.model.loader import LIBRARY
+from anycc.dialect.model.program import Program
+from anycc.dialect.model.tree import Const, Function, Load, Node, Static
+from anycc.dialect.model.types import Instance, Kind, Type
 from anycc.dialect.options import PythonOptions
-from anycc.dialect.program import Program
-from anycc.dialect.reflection import Reflector
+from anycc.dialect.parse import syntax
+from anycc.dialect.parse.expression_parser import ExpressionParser
+from anycc.dialect.parse.lexer import Lexer
+from anycc.dialect.parse.syntax import Expr
 from anycc.dialect.sharing import keep_distinct, used_by
-from anycc.dialect.statements import Checker
-from anycc.dialect.syntax import Expr
-from anycc.dialect.tree import Const, Function, Load, Node, Static
-from anycc.dialect.types import Instance, Kind, Type
 from anycc.ir import function as code
 from anycc.ir import module as ir
 from anycc.ir.packing import unpack

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from anycc.dialect import tree
-from anycc.dialect.classes import object_size
-from anycc.dialect.program import Program
-from anycc.dialect.tree import Label, Local, Node
-from anycc.dialect.types import Instance, Kind, Type
+from anycc.dialect.model import tree
+from anycc.dialect.model.classes import object_size
+from anycc.dialect.model.program import Program
+from anycc.dialect.model.tree import Label, Local, Node
+from anycc.dialect.model.types import Instance, Kind, Type
 from anycc.ir.builder import Builder, Variable
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.module import Symbol

@@ -2,19 +2,20 @@
 
 from typing import Final
 
-from anycc.dialect import syntax, tree
-from anycc.dialect.calls import call_runtime, call_template, read_tag
+from anycc.dialect.check.calls import call_runtime, call_template, read_tag
+from anycc.dialect.check.conversions import coerce, widen
+from anycc.dialect.check.enums import look_up
+from anycc.dialect.check.statements import Checker
 from anycc.dialect.compilation import Compilation
-from anycc.dialect.conversions import coerce, widen
-from anycc.dialect.entities import Builtin, Class, Module, Template
-from anycc.dialect.enums import look_up
 from anycc.dialect.errors import DialectError
-from anycc.dialect.loader import RUNTIME
+from anycc.dialect.model import tree
+from anycc.dialect.model.entities import Builtin, Class, Constant, Module, Template
+from anycc.dialect.model.loader import RUNTIME
+from anycc.dialect.model.tree import Function, Node
+from anycc.dialect.model.types import Instance, Kind
 from anycc.dialect.options import PythonOptions
-from anycc.dialect.statements import Checker
-from anycc.dialect.syntax import Expr, Stmt, last_name
-from anycc.dialect.tree import Function, Node
-from anycc.dialect.types import Instance, Kind
+from anycc.dialect.parse import syntax
+from anycc.dialect.parse.syntax import Expr, Stmt, last_name
 from anycc.ir import module as ir
 from anycc.ir.function import FunctionSink
 from anycc.ir.position import position_column, position_file, position_line
@@ -39,6 +40,7 @@ def compile_python(
         program.modules[main.name] = main
         program.read(main, path, name, 0)
         program.finish_loading()
+        _check_overrides(program)
         program.define_reachable(_make_entry(program, main).symbol)
     except DialectError as error:
         _report(program, error, diagnostics)
@@ -58,6 +60,14 @@ def _place_in_package(path: str) -> tuple[str, str]:
         directory += slash
         name = f"{package}/{name}"
     return directory, name
+
+
+def _check_overrides(program: Compilation) -> None:
+    for qualified in program.options.constants:
+        owner, _, name = qualified.rpartition(".")
+        module = program.modules.get(owner)
+        if module is None or not isinstance(module.names.get(name), Constant):
+            raise DialectError(0, f"the program has no constant '{qualified}' to replace")
 
 
 def _report(program: Compilation, error: DialectError, diagnostics: Diagnostics) -> None:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from anycc.dialect.parser import parse_module
-from anycc.dialect.syntax import Assign, Binary, ClassDef, Expr, Integer, Keyword, Name, last_name
+from anycc.dialect.parse.parser import parse_module
+from anycc.dialect.parse.syntax import Assign, Binary, ClassDef, Expr, Integer, Keyword, Name, last_name
 
 
 class Form(Enum):

@@ -1,0 +1,1 @@
+"""Inference: from a function's syntax to its checked tree."""

@@ -1,0 +1,1 @@
+"""Python's text as a syntax tree."""
