@@ -12,6 +12,7 @@
 enum { SUCCESS = 0, ERROR_ACCESS = 2, ERROR_BAD_FILE = 8, ERROR_EXISTS = 20, ERROR_INVALID = 28, ERROR_IO = 29 };
 enum { ERROR_TOO_MANY_FILES = 33, ERROR_NAME_TOO_LONG = 37, ERROR_NO_ENTRY = 44, ERROR_UNSUPPORTED = 58 };
 enum { TYPE_CHARACTER_DEVICE = 2, TYPE_DIRECTORY = 3, TYPE_REGULAR_FILE = 4 };
+enum { FILESTAT_TYPE = 16, FILESTAT_SIZE = 64 };
 enum { OPEN_CREATE = 1, OPEN_DIRECTORY = 2, OPEN_EXCLUSIVE = 4, OPEN_TRUNCATE = 8, FLAG_APPEND = 1, RIGHT_WRITE = 64 };
 enum { CURRENT_DIRECTORY = 3, MAX_FILES = 64, MAX_PATH = 4096, PAGE_SIZE = 65536, MAX_PAGES = 65535 };
 
@@ -229,6 +230,34 @@ u32 wasi_path_open(u32 directory, u32 lookup, u32 address, u32 length, u32 how, 
     files[descriptor] = fopen(path, !present || how & OPEN_TRUNCATE ? "w+b" : mode);
     STORE32(result, descriptor);
     return files[descriptor] != NULL ? SUCCESS : last_error();
+}
+
+/* Only the type is filled in: the seed asks no more than whether a path exists. */
+u32 wasi_path_filestat_get(u32 directory, u32 lookup, u32 address, u32 length, u32 result)
+{
+    char path[MAX_PATH];
+    u32 error = copy_path(directory, address, length, path);
+    (void)lookup;
+    if (error != SUCCESS || !exists(path))
+        return error != SUCCESS ? error : last_error();
+    memset(wasm_memory + result, 0, FILESTAT_SIZE);
+    STORE8(result + FILESTAT_TYPE, TYPE_REGULAR_FILE);
+    return SUCCESS;
+}
+
+/* Standard C follows links unseen, so no path is one. */
+u32 wasi_path_readlink(u32 directory, u32 address, u32 length, u32 buffer, u32 size, u32 result)
+{
+    char path[MAX_PATH];
+    u32 error = copy_path(directory, address, length, path);
+    (void)buffer, (void)size, (void)result;
+    return error != SUCCESS ? error : exists(path) ? ERROR_INVALID : last_error();
+}
+
+u32 wasi_path_remove_directory(u32 directory, u32 address, u32 length)
+{
+    (void)directory, (void)address, (void)length;
+    return ERROR_UNSUPPORTED;
 }
 
 u32 wasi_path_unlink_file(u32 directory, u32 address, u32 length)
