@@ -1,8 +1,7 @@
 """How a front end writes a function.
 
-Operations on constants fold as they are built, and a constant added to an address becomes the offset
-of the access. After a terminator the builder stands in a fresh block that nothing reaches, so dead
-code needs no care. `finish` drops it and turns the variables into SSA values.
+Operations on constants fold as they are built. After a terminator the builder stands in a fresh block
+that nothing reaches, so dead code needs no care. `finish` drops it and turns the variables into SSA values.
 """
 
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from anycc.ir.cfg import end_with_branch, end_with_jump, end_with_switch, order_
 from anycc.ir.fold import fold_binary, fold_unary, would_trap, wrap
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.module import THREAD_LOCAL, Module, Symbol
-from anycc.ir.ops import CAUGHT, OPS, Kind, Op
+from anycc.ir.ops import CAUGHT, OPS, UNLIKELY, Kind, Op
 from anycc.ir.ssa import promote_variables
 from anycc.ir.types import SCALARS, TYPES, Scalar, Ty, stored_as
 
@@ -33,13 +32,11 @@ class Variable:
 
 class Builder:
     def __init__(self, fn: Function) -> None:
-        """Start at a new entry block, or after the last instruction of the one that `fn` has."""
         self.fn = fn
         self.module: Module = fn.module
         self.pointer: Ty = fn.pointer
-        if not fn.blocks:
-            fn.blocks.append(Block())
-        self.block: Block = fn.blocks[0]
+        self.block = Block()
+        fn.blocks.append(self.block)
         self.position = 0  # given to the instructions that follow; see ir.position
         self.variable_count = 0
 
@@ -180,7 +177,7 @@ class Builder:
         """Go to `handler` if the call just built unwinds. The handler ends that with CATCH, or goes on with UNWIND."""
         call.flags |= CAUGHT
         rest = Block()
-        self.branch(self.emit(Op.UNWOUND, Ty.I32, [call]), handler, rest, -1)
+        self.branch(self.emit(Op.UNWOUND, Ty.I32, [call]), handler, rest, UNLIKELY)
         self.enter(rest)
 
     # Control flow

@@ -25,6 +25,13 @@ class Dominators:
     def dominates(self, upper: int, lower: int) -> bool:
         return self.first[upper] <= self.first[lower] < self.end[upper]
 
+    def preorder(self) -> list[int]:
+        """Every block comes after its dominators, and after the sources of its forward edges."""
+        order = [0] * len(self.blocks)
+        for index, place in enumerate(self.first):
+            order[place] = index
+        return order
+
     def frontiers(self) -> list[list[int]]:
         frontiers: list[list[int]] = [[] for _ in self.blocks]
         for block in self.blocks:

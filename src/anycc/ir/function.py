@@ -75,6 +75,13 @@ class Function:
         self.wide_constants: dict[int, Inst] = {}
         self.other_leaves: dict[tuple[Op, Ty, int], Inst] = {}
         self.addresses: dict[tuple[int, int], Inst] = {}
+        self.leaf_count = 0
+
+    def _new_leaf(self, op: Op, ty: Ty, imm: int) -> Inst:
+        leaf = Inst(op, ty, [], imm)
+        self.leaf_count += 1
+        leaf.id = -self.leaf_count
+        return leaf
 
     def const(self, ty: Ty, value: int) -> Inst:
         """An I32 keeps the low 32 bits of `value`."""
@@ -88,7 +95,7 @@ class Function:
             return self._other_leaf(Op.CONST, ty, value & 0xFFFFFFFF if ty is Ty.F32 else value)
         leaf = known.get(value)
         if leaf is None:
-            leaf = Inst(Op.CONST, ty, [], value)
+            leaf = self._new_leaf(Op.CONST, ty, value)
             known[value] = leaf
         return leaf
 
@@ -98,7 +105,7 @@ class Function:
     def _other_leaf(self, op: Op, ty: Ty, value: int) -> Inst:
         leaf = self.other_leaves.get((op, ty, value))
         if leaf is None:
-            leaf = Inst(op, ty, [], value)
+            leaf = self._new_leaf(op, ty, value)
             self.other_leaves[op, ty, value] = leaf
         return leaf
 
@@ -106,7 +113,7 @@ class Function:
         """Of a function, or of data that is not thread-local."""
         leaf = self.addresses.get((symbol.index, offset))
         if leaf is None:
-            leaf = Inst(Op.ADDRESS, self.pointer, [], offset)
+            leaf = self._new_leaf(Op.ADDRESS, self.pointer, offset)
             leaf.symbol = symbol
             self.addresses[symbol.index, offset] = leaf
         return leaf
@@ -120,7 +127,8 @@ class Function:
     def number(self) -> int:
         """Give parameters, slots and instructions an `id` from zero up, and return how many there are.
 
-        Instructions also get their block's index as `home`; leaves have 0. Other leaves' `id` is -1.
+        Instructions also get their block's index as `home`; leaves have 0.
+        Other leaves keep a negative `id` of their own.
         """
         count = 0
         for leaves in [self.params, self.slots]:

@@ -35,6 +35,7 @@ USED: Final = 128  # kept even if nothing refers to it
 NO_EFFECTS: Final = 256  # a function whose result depends on its arguments alone, like gcc's `const`
 EXPORTED: Final = 512  # set by the link: code outside the program may use it
 ADDRESS_TAKEN: Final = 1024  # set by the link, on functions
+NO_WRITES: Final = 2048  # a function that changes no memory, like gcc's `pure`
 
 # Body.flags
 HAS_UNWIND: Final = 1  # UNWIND
@@ -143,8 +144,9 @@ class Module:
         self.constructors: list[Hook] = []
         self.destructors: list[Hook] = []
         self.apis: list[bytes] = []  # the public declarations of each unit, as `ir.api` writes them
-        # The link sets the rest. It also leaves every name unique, and no aliases.
+        # The link sets the rest. It leaves every name unique, and an alias only as an export that nothing uses.
         self.entry: Symbol | None = None
+        self.initialiser: Symbol | None = None  # of a library: runs its constructors
         self.threaded = False
 
     def add_local(self, name: str) -> Symbol:

@@ -64,9 +64,7 @@ class _Promoter:
         self.tree = Dominators(fn)
         self.frontiers = self.tree.frontiers()
         count = len(fn.blocks)
-        self.in_preorder = [0] * count
-        for index in range(count):
-            self.in_preorder[self.tree.first[index]] = index
+        self.in_preorder = self.tree.preorder()
         # The rest describes the current variable. The three lists by block are cleared after each.
         self.written: list[Inst | None] = [None] * count
         self.is_join = [False] * count
