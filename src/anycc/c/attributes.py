@@ -25,6 +25,7 @@ DESTRUCTOR: Final = 1 << 13
 DEPRECATED: Final = 1 << 14
 NO_DISCARD: Final = 1 << 15
 COMMON: Final = 1 << 16
+VISIBLE: Final = 1 << 17
 
 DEFAULT_PRIORITY: Final = 65535
 
@@ -47,9 +48,20 @@ FLAG_ATTRIBUTES: Final = {
     "common": COMMON,
 }
 
-ATTRIBUTES_WITH_ARGUMENTS: Final = (
-    "alias aligned cleanup constructor deprecated destructor format mode vector_size visibility weakref"
-).split(" ")
+# Each with the flags that it sets by being there.
+ATTRIBUTES_WITH_ARGUMENTS: Final = {
+    "alias": 0,
+    "aligned": 0,
+    "cleanup": 0,
+    "constructor": CONSTRUCTOR,
+    "deprecated": DEPRECATED,
+    "destructor": DESTRUCTOR,
+    "format": 0,
+    "mode": 0,
+    "vector_size": 0,
+    "visibility": 0,
+    "weakref": WEAK_REFERENCE,
+}
 
 # Hints and promises: a program means the same without them.
 IGNORED_ATTRIBUTES: Final = (

@@ -117,6 +117,7 @@ class Operator(IntEnum):
     AND = auto()
     OR = auto()
     XOR = auto()
+    MULTIPLY_HIGH = auto()  # Of unsigned 64-bit operands.
     SHIFT_LEFT = auto()
     SHIFT_RIGHT = auto()
     EQUAL = auto()  # The comparisons, from here to the unary operators.

@@ -20,6 +20,7 @@ _BINARY: Final = [
     (Op.AND, Op.AND, Op.UNDEF),
     (Op.OR, Op.OR, Op.UNDEF),
     (Op.XOR, Op.XOR, Op.UNDEF),
+    (Op.UNDEF, Op.UMULH, Op.UNDEF),
     (Op.SHL, Op.SHL, Op.UNDEF),
     (Op.SAR, Op.SHR, Op.UNDEF),
     (Op.EQ, Op.EQ, Op.FEQ),

@@ -46,7 +46,7 @@ class _Classified:
 
     def __init__(self, use: Invocation, index: int) -> None:
         self.use = use
-        value = use.value(index)
+        value = use.value(index) if use.word == "" else use.converted(index, use.named_type())
         if not value.type.is_float:
             use.refuse(value, "of a floating type")
             value = Constant(use.cx.types.double, use.location, 0)
@@ -88,6 +88,16 @@ def is_normal(use: Invocation) -> Expr:
 
 def sign_bit(use: Invocation) -> Expr:
     return _Classified(use, 0).is_negative()
+
+
+def with_sign(use: Invocation) -> Expr:
+    """`copysign`, or with one argument `fabs`."""
+    value = _Classified(use, 0)
+    bits = value.magnitude()
+    if len(use.arguments) == 2:
+        sign = use.binary(Operator.AND, _Classified(use, 1).bits, value.constant(~low_mask(value.type.bits - 1)))
+        bits = use.binary(Operator.OR, bits, sign)
+    return make_reinterpretation(use.cx, bits, value.type)
 
 
 def classify(use: Invocation) -> Expr:

@@ -69,6 +69,11 @@ def rotate(use: Invocation) -> Expr:
     return use.cast(use.binary(Operator.OR, moved, use.binary(back, value, rest)), type)
 
 
+def multiply_high(use: Invocation) -> Expr:
+    type = use.named_type()
+    return use.binary(Operator.MULTIPLY_HIGH, use.converted(0, type), use.converted(1, type))
+
+
 def overflow(use: Invocation) -> Expr:
     """`__builtin_add_overflow(a, b, &result)` and its kin, with or without a type in their names."""
     cx = use.cx

@@ -4,7 +4,6 @@ from typing import Final
 
 from anycc.c.attributes import NO_RETURN, Attributes
 from anycc.c.builtins.invocation import type_named
-from anycc.c.limits import MAX_OBJECT_SIZE
 from anycc.c.sema.context import Context
 from anycc.c.sema.folding import convert
 from anycc.c.tree import (
@@ -133,7 +132,8 @@ def known_call(cx: Context, function: Function, call: Call) -> Expr:
     if len(arguments) == 0 or (name not in _REPLACED and name != "strlen"):
         return call
     first = arguments[0]
-    may_replace = cx.options.builtins or cx.library.get(name) is function
+    is_builtin = cx.library.get(name) is function
+    may_replace = cx.options.builtins or is_builtin
     if name == "strlen":
         if may_replace and call.type.is_integer and isinstance(first, AddressOf) and isinstance(first.operand, StringLiteral):
             return Constant(call.type, call.location, (first.operand.data + b"\0").find(b"\0"))
@@ -145,7 +145,9 @@ def known_call(cx: Context, function: Function, call: Call) -> Expr:
         if first.type.is_integer and call.type.is_pointer:
             return PrimitiveCall(call.type, call.location, primitive, [convert(cx, first, cx.types.size_t)])
         return call
-    return _block_operation(cx, primitive, call) if may_replace and len(arguments) == 3 else call
+    if len(arguments) == 3 and (is_builtin or (may_replace and isinstance(arguments[2], Constant))):
+        return _block_operation(cx, primitive, call)
+    return call
 
 
 def setjmp_call(cx: Context, buffer: Expr, location: int) -> Expr:
@@ -155,13 +157,11 @@ def setjmp_call(cx: Context, buffer: Expr, location: int) -> Expr:
 
 
 def _block_operation(cx: Context, primitive: Primitive, call: Call) -> Expr:
-    """`memcpy` or `memset` of a constant size, which the optimiser can see through."""
+    """`memcpy` or `memset` in a form that the optimiser can see through."""
     target = call.arguments[0]
     source = call.arguments[1]
     size = call.arguments[2]
     source_fits = source.type.is_pointer if primitive is Primitive.COPY else source.type.plain is cx.types.signed_int
-    if not (isinstance(size, Constant) and size.type.is_integer and source_fits and target.type.is_pointer):
+    if not (size.type.is_integer and source_fits and target.type.is_pointer and call.type.is_pointer):
         return call
-    if not call.type.is_pointer or not 0 <= size.value <= MAX_OBJECT_SIZE:
-        return call
-    return PrimitiveCall(call.type, call.location, primitive, [target, source, cx.size(size.value, size.location)])
+    return PrimitiveCall(call.type, call.location, primitive, [target, source, convert(cx, size, cx.types.size_t)])

@@ -16,6 +16,7 @@ _ANY: Final = 64
 _SINGLES: Final = {
     "anycc_setjmp": Builtin(control.setjmp, 1, 1),
     "anycc_threaded": Builtin(control.simple, 0, 0, word="threaded"),
+    "anycc_umulh": Builtin(integers.multiply_high, 2, 2, word="unsigned long long"),
     "anycc_unwind": Builtin(control.simple, 0, 0, word="unwind"),
     "assume": Builtin(control.ignore, 1, 1),
     "assume_aligned": Builtin(control.first_argument, 2, 3, word="void*"),
@@ -125,6 +126,8 @@ def _floating_families(table: dict[str, Builtin]) -> None:
         table[f"isinf{suffix}"] = Builtin(floating.compare_with_infinity, 1, 1, Operator.EQUAL)
         table[f"finite{suffix}"] = Builtin(floating.compare_with_infinity, 1, 1, Operator.LESS)
         table[f"signbit{suffix}"] = Builtin(floating.sign_bit, 1, 1)
+        table[f"fabs{suffix}"] = Builtin(floating.with_sign, 1, 1, word=word)
+        table[f"copysign{suffix}"] = Builtin(floating.with_sign, 2, 2, word=word)
         table[f"creal{suffix}"] = Builtin(floating.complex_part, 1, 1, word=word)
         table[f"cimag{suffix}"] = Builtin(floating.complex_part, 1, 1, word=word)
         table[f"conj{suffix}"] = Builtin(floating.conjugate, 1, 1, word=word)

@@ -39,7 +39,7 @@ from anycc.c.types.spelling import describe
 from anycc.c.types.table import real_part_type
 from anycc.lib.std.intrinsics import trailing_zeros, wrap_add, wrap_mul
 
-SPELLINGS: Final = "+ - * / % & | ^ << >> == != < <= > >=".split(" ")
+SPELLINGS: Final = "+ - * / % & | ^ * << >> == != < <= > >=".split(" ")
 
 
 def unary_plus(cx: Context, operand: Expr, location: int) -> Expr:

@@ -172,7 +172,7 @@ class Tag:
     location: int
     type: Type
     complete: bool = False
-    being_defined: bool = False
+    has_body: bool = False
     early_variants: list[Type] = field(default_factory=list)
 
     def keyword(self) -> str:
