@@ -10,4 +10,6 @@ def is_attribute(name: str) -> bool:
 
 
 def is_builtin(name: str) -> bool:
-    return name in BUILTINS or name in SYNTAX_BUILTINS or (name.startswith(PREFIX) and name[len(PREFIX) :] in PROTOTYPES)
+    return (
+        name in BUILTINS or name in SYNTAX_BUILTINS or (name.startswith(PREFIX) and name[len(PREFIX) :] in PROTOTYPES)
+    )

@@ -48,7 +48,9 @@ def _lanewise(builder: Builder, operator: Operator, vector: Type, a: list[Inst],
     ]
     if operator < Operator.EQUAL:
         return lanes
-    return [builder.unary(Op.NEG, builder.resize(lane, scalars.integer_type(vector.base.size), False)) for lane in lanes]
+    return [
+        builder.unary(Op.NEG, builder.resize(lane, scalars.integer_type(vector.base.size), False)) for lane in lanes
+    ]
 
 
 def unary(builder: Builder, operator: Operator, type: Type, a: list[Inst]) -> list[Inst]:

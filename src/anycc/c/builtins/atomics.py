@@ -100,7 +100,9 @@ def modify(use: Invocation) -> Expr:
     # gcc adds bytes to a plain pointer. <stdatomic.h> needs elements, and passes an atomic one.
     counts_elements = type.is_pointer and use.value(0).type.base.qualifiers & ATOMIC != 0
     arithmetic = cx.types.ptrdiff_t if type.is_pointer else type
-    operand = use.hold(use.cast(use.value(1), arithmetic) if use.value(1).type.is_pointer else use.converted(1, arithmetic))
+    operand = use.hold(
+        use.cast(use.value(1), arithmetic) if use.value(1).type.is_pointer else use.converted(1, arithmetic)
+    )
     use.hold_rest(2)
     old = Held(type, use.location)
     left = old if counts_elements else use.cast(old, arithmetic)

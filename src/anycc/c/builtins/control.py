@@ -34,7 +34,9 @@ _TYPE_CLASSES: Final = {
 
 
 def simple(use: Invocation) -> Expr:
-    return use.primitive(_SIMPLE[use.word], use.cx.types.signed_int if use.word == "threaded" else use.cx.types.void, [])
+    return use.primitive(
+        _SIMPLE[use.word], use.cx.types.signed_int if use.word == "threaded" else use.cx.types.void, []
+    )
 
 
 def only_evaluate(use: Invocation) -> Expr:

@@ -143,10 +143,14 @@ def _checked_by_magnitude(use: Invocation, a: Expr, b: Expr, type: Type) -> tupl
     if use.operator is Operator.MULTIPLY:
         size = use.hold(use.binary(Operator.MULTIPLY, x, y))
         divisor = use.choose(x, x, use.cast(use.integer(1), wide))
-        lost = use.choose(x, use.binary(Operator.NOT_EQUAL, use.binary(Operator.DIVIDE, size, divisor), y), use.integer(0))
+        lost = use.choose(
+            x, use.binary(Operator.NOT_EQUAL, use.binary(Operator.DIVIDE, size, divisor), y), use.integer(0)
+        )
         negative = signs_differ
     else:
-        cancels = use.hold(use.binary(Operator.XOR, signs_differ, use.integer(1 if use.operator is Operator.SUBTRACT else 0)))
+        cancels = use.hold(
+            use.binary(Operator.XOR, signs_differ, use.integer(1 if use.operator is Operator.SUBTRACT else 0))
+        )
         crosses = use.hold(use.binary(Operator.AND, cancels, use.binary(Operator.LESS, x, y)))
         gap = use.choose(crosses, use.binary(Operator.SUBTRACT, y, x), use.binary(Operator.SUBTRACT, x, y))
         size = use.hold(use.choose(cancels, gap, use.binary(Operator.ADD, x, y)))

@@ -99,4 +99,6 @@ class Invocation:
         return PrimitiveCall(type, self.location, primitive, arguments)
 
     def refuse(self, argument: Expr, wanted: str) -> Expr:
-        return self.cx.reject(argument, f"argument of '{self.name}' must be {wanted} ({describe(argument.type)} invalid)")
+        return self.cx.reject(
+            argument, f"argument of '{self.name}' must be {wanted} ({describe(argument.type)} invalid)"
+        )

@@ -118,7 +118,9 @@ def library_function(cx: Context, name: str) -> Function | None:
         words = [word for word in listed.split(", ") if word not in ("", "...")]
         parameters = [cx.temporary(type_named(cx.types, word), NO_LOCATION) for word in words]
         signature = Signature(parameters, listed.endswith("..."), True)
-        function = Function(name, NO_LOCATION, function_returning(type_named(cx.types, result), signature), external=True)
+        function = Function(
+            name, NO_LOCATION, function_returning(type_named(cx.types, result), signature), external=True
+        )
         if name in _NEVER_RETURN:
             function.attributes = Attributes(NO_LOCATION, NO_RETURN)
         cx.library[name] = function
@@ -135,7 +137,12 @@ def known_call(cx: Context, function: Function, call: Call) -> Expr:
     is_builtin = cx.library.get(name) is function
     may_replace = cx.options.builtins or is_builtin
     if name == "strlen":
-        if may_replace and call.type.is_integer and isinstance(first, AddressOf) and isinstance(first.operand, StringLiteral):
+        if (
+            may_replace
+            and call.type.is_integer
+            and isinstance(first, AddressOf)
+            and isinstance(first.operand, StringLiteral)
+        ):
             return Constant(call.type, call.location, (first.operand.data + b"\0").find(b"\0"))
         return call
     primitive = _REPLACED[name]

@@ -27,7 +27,11 @@ def shuffle(use: Invocation) -> Expr:
         selector = use.hold(_lane(use, mask, use.integer(index)))
         within = use.binary(Operator.AND, selector, use.integer(type.length - 1))
         in_second = use.binary(Operator.AND, selector, use.integer(type.length))
-        lanes.append(use.cast(use.choose(in_second, _lane(use, operands[-2], within), _lane(use, operands[0], within)), type.base))
+        lanes.append(
+            use.cast(
+                use.choose(in_second, _lane(use, operands[-2], within), _lane(use, operands[0], within)), type.base
+            )
+        )
     return use.primitive(Primitive.FROM_PARTS, type.unqualified, lanes)
 
 

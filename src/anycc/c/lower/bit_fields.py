@@ -34,7 +34,9 @@ def _pieces(member: Field, big_endian: bool) -> list[_Piece]:
         first = max(member.bit, offset * 8)
         last = min(member.bit + member.width, (offset + size) * 8)
         if big_endian:
-            pieces.append(_Piece(offset, size, (offset + size) * 8 - last, last - first, member.bit + member.width - last))
+            pieces.append(
+                _Piece(offset, size, (offset + size) * 8 - last, last - first, member.bit + member.width - last)
+            )
         else:
             pieces.append(_Piece(offset, size, first - offset * 8, last - first, first - member.bit))
         offset += size
@@ -55,7 +57,9 @@ def read(frame: Frame, member: Field, base: Inst, offset: int, flags: int) -> In
     ty = value_type(member.type)
     result = builder.const(ty, 0)
     for index, piece in enumerate(_pieces(member, frame.types.model.big_endian)):
-        unit = builder.load(integer_scalar(piece.size, False), base, offset + piece.offset, _access_flags(member, piece, flags))
+        unit = builder.load(
+            integer_scalar(piece.size, False), base, offset + piece.offset, _access_flags(member, piece, flags)
+        )
         bits = builder.resize(_shifted(builder, Op.SHR, unit, piece.low), ty, False)
         if piece.width == member.width:
             return extend(builder, bits, member.width, member.type.signed)
@@ -73,6 +77,8 @@ def write(frame: Frame, member: Field, base: Inst, offset: int, flags: int, valu
         if piece.width < piece.size * 8:
             others = builder.const(bits.ty, ~wrap_shl(low_mask(piece.width), piece.low))
             kept = builder.binary(Op.AND, builder.load(scalar, base, offset + piece.offset, access), others)
-            bits = builder.binary(Op.OR, kept, _shifted(builder, Op.SHL, extend(builder, bits, piece.width, False), piece.low))
+            bits = builder.binary(
+                Op.OR, kept, _shifted(builder, Op.SHL, extend(builder, bits, piece.width, False), piece.low)
+            )
         builder.store(scalar, base, bits, offset + piece.offset, access)
     return extend(builder, value, member.width, member.type.signed)

@@ -81,7 +81,9 @@ def _branch_on_logical(frame: Frame, node: Logical, if_true: Block, if_false: Bl
     early_hint = hint if (hint == LIKELY) == node.is_and else 0
     for index in range(len(node.operands) - 1):
         rest = Block()
-        branch(frame, node.operands[index], rest if node.is_and else if_true, if_false if node.is_and else rest, early_hint)
+        branch(
+            frame, node.operands[index], rest if node.is_and else if_true, if_false if node.is_and else rest, early_hint
+        )
         frame.builder.enter(rest)
     branch(frame, node.operands[-1], if_true, if_false, hint)
 

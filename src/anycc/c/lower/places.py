@@ -83,7 +83,9 @@ def split(frame: Frame, type: Type, value: Inst) -> list[Inst]:
     if not type.has_parts:
         return [value]
     scalar = memory_scalar(part_type(frame.types, type))
-    return [frame.builder.load(scalar, value, part_offset(frame.types, type, index)) for index in range(part_count(type))]
+    return [
+        frame.builder.load(scalar, value, part_offset(frame.types, type, index)) for index in range(part_count(type))
+    ]
 
 
 def join(frame: Frame, type: Type, parts: list[Inst]) -> Inst:

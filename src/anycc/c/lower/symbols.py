@@ -77,7 +77,9 @@ class Symbols:
             return self._weak_reference(target, target.attributes.alias, location)
         if not defines and target.external and name in self.by_symbol_name and self.by_symbol_name[name].external:
             return self.of(self.by_symbol_name[name], location)
-        is_foreign = target.attributes is not None and target.attributes.cli_import + target.attributes.host_import != ""
+        is_foreign = (
+            target.attributes is not None and target.attributes.cli_import + target.attributes.host_import != ""
+        )
         is_global = target.external or not (defines or is_foreign)
         symbol = self.module.global_symbol(name) if is_global else self.module.add_local(name)
         if target.has(attributes.WEAK) and is_global:

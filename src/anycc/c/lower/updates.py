@@ -33,7 +33,12 @@ def _without_casts(expression: Expr) -> Expr:
 def _atomic_update(frame: Frame, node: Update, address: Inst) -> Inst:
     builder = frame.builder
     new = _without_casts(node.new)
-    if node.type.in_register and not node.type.is_float and node.type.bits >= 32 and node.type.bits == node.type.size * 8:
+    if (
+        node.type.in_register
+        and not node.type.is_float
+        and node.type.bits >= 32
+        and node.type.bits == node.type.size * 8
+    ):
         if _is_operand(new, node) and node.yields_old:
             operand = values.value(frame, new)
             return builder.emit(Op.ATOMIC_SWAP, operand.ty, [address, operand])

@@ -100,7 +100,9 @@ def _compute_rare(frame: Frame, node: Expr) -> Inst:
                 effect(frame, discarded)
             return value(frame, node.result)
         case Unary():
-            return places.join(frame, node.type, parts.unary(builder, node.operator, node.type, _parts(frame, node.operand)))
+            return places.join(
+                frame, node.type, parts.unary(builder, node.operator, node.type, _parts(frame, node.operand))
+            )
         case PrimitiveCall():
             return primitives.primitive(frame, node)
         case StatementExpression():
@@ -184,7 +186,9 @@ def _convert(frame: Frame, node: Convert) -> Inst:
         return frame.builder.i32(0)
     if source.plain is target.plain:
         return value(frame, node.operand)
-    return places.join(frame, target, parts.convert(frame.builder, frame.types, source, target, _parts(frame, node.operand)))
+    return places.join(
+        frame, target, parts.convert(frame.builder, frame.types, source, target, _parts(frame, node.operand))
+    )
 
 
 def _reinterpret(frame: Frame, node: Reinterpret) -> Inst:

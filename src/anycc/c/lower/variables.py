@@ -45,7 +45,9 @@ def _allocate(frame: Frame, variable: Variable, size: Inst) -> None:
     if align <= MAX_SLOT_ALIGN:
         builder.set(pointer, builder.emit(Op.ALLOCA, builder.pointer, [larger]))
     else:
-        builder.set(pointer, frame.aligned(builder.emit(Op.ALLOCA, builder.pointer, [builder.offset(larger, align)]), align))
+        builder.set(
+            pointer, frame.aligned(builder.emit(Op.ALLOCA, builder.pointer, [builder.offset(larger, align)]), align)
+        )
     builder.continue_in(done)
 
 

@@ -128,7 +128,9 @@ def _guard(cx: Context, variable: Variable) -> None:
     cleanup = None if variable.attributes is None else variable.attributes.cleanup
     location = variable.location
     if cleanup is not None:
-        cleanup = calls.call(cx, cleanup, [lvalues.address_of(cx, Name(variable.type, location, variable), location)], location)
+        cleanup = calls.call(
+            cx, cleanup, [lvalues.address_of(cx, Name(variable.type, location, variable), location)], location
+        )
     if scope is not None and (cleanup is not None or variable.type.dynamic_size is not None):
         scope.guard = Guard(variable, cleanup, scope.guard)
 

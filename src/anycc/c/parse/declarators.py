@@ -59,7 +59,9 @@ def _declarator(p: Parser, result: Declarator, needs_name: bool) -> None:
             continue
         opening = p.open(p.kind)
         is_array = opening.kind is Kind.L_BRACKET
-        steps.insert(suffix_place, _array(p, result, opening.location) if is_array else _parameters(p, opening.location))
+        steps.insert(
+            suffix_place, _array(p, result, opening.location) if is_array else _parameters(p, opening.location)
+        )
         p.close(Kind.R_BRACKET if is_array else Kind.R_PAREN, opening)
         p.descend()
     p.nesting = nesting

@@ -187,7 +187,9 @@ def _check_grouping(p: Parser, infix: _Infix, operand: Expr, location: int) -> N
     elif infix.precedence > _LOGICAL_AND and isinstance(operand, Binary):
         if Operator.EQUAL <= operand.operator <= Operator.GREATER_EQUAL:
             inner = operators.SPELLINGS[operand.operator]
-            p.cx.warn("parentheses", location, f"'{operators.SPELLINGS[infix.operator]}' has lower precedence than '{inner}'")
+            p.cx.warn(
+                "parentheses", location, f"'{operators.SPELLINGS[infix.operator]}' has lower precedence than '{inner}'"
+            )
 
 
 def _unary(p: Parser) -> Expr:
@@ -302,7 +304,9 @@ def postfix(p: Parser, operand: Expr) -> Expr:
             operand = lvalues.subscript(cx, operand, index, location)
         else:
             p.advance()
-            operand = lvalues.increment(cx, Operator.ADD if kind is Kind.PLUS_PLUS else Operator.SUBTRACT, operand, True, location)
+            operand = lvalues.increment(
+                cx, Operator.ADD if kind is Kind.PLUS_PLUS else Operator.SUBTRACT, operand, True, location
+            )
     return operand
 
 
@@ -359,8 +363,7 @@ def _primary(p: Parser) -> Expr:
         case Kind.AMP_AMP:
             p.advance()
             return jumps.label_address(cx, p.expect(Kind.IDENTIFIER).word.text, location)
-        case _:
-            p.expected("expression")
+    return p.expected("expression")
 
 
 def string(p: Parser) -> StringLiteral:

@@ -55,7 +55,12 @@ def _sets_array(value: Expr, array: Type) -> bool:
         return array.base.is_integer and array.base.size == value.type.base.size
     # GNU C lets a compound literal stand for its braces.
     is_literal = isinstance(value, CompoundLiteral) or (isinstance(value, Name) and value.target.name == "")
-    return is_literal and value.type.is_array and value.type.base.plain is array.base.plain and array.length in (UNKNOWN, value.type.length)
+    return (
+        is_literal
+        and value.type.is_array
+        and value.type.base.plain is array.base.plain
+        and array.length in (UNKNOWN, value.type.length)
+    )
 
 
 def _is_aggregate(type: Type) -> bool:
@@ -174,7 +179,11 @@ class _Reader:
         while p.kind is not Kind.R_BRACE:
             first_store = len(self.in_ranges)
             is_first = length == 0
-            if p.kind is Kind.DOT or p.kind is Kind.L_BRACKET or (p.kind is Kind.IDENTIFIER and p.peek().kind is Kind.COLON):
+            if (
+                p.kind is Kind.DOT
+                or p.kind is Kind.L_BRACKET
+                or (p.kind is Kind.IDENTIFIER and p.peek().kind is Kind.COLON)
+            ):
                 self._designation(path, ranges)
                 is_first = False
             while len(path) > 1 and not path[-1].has_next():
@@ -187,7 +196,12 @@ class _Reader:
                     self.braced(self._enter_next(path[-1]))
                 else:
                     value = expressions.assignment(p)
-                    if is_first and isinstance(value, StringLiteral) and whole.type.is_array and _sets_array(value, whole.type):
+                    if (
+                        is_first
+                        and isinstance(value, StringLiteral)
+                        and whole.type.is_array
+                        and _sets_array(value, whole.type)
+                    ):
                         self.set(whole, value)
                         while p.accept(Kind.COMMA) and not p.at(Kind.R_BRACE):
                             self._excess(whole)
@@ -227,7 +241,9 @@ class _Reader:
             type = part.type
             if not _is_aggregate(type) or value.type.is_error or value.type.plain is type.plain:
                 break
-            if (type.is_array and isinstance(value, StringLiteral) and _sets_array(value, type)) or (type.is_vector and value.type.is_vector):
+            if (type.is_array and isinstance(value, StringLiteral) and _sets_array(value, type)) or (
+                type.is_vector and value.type.is_vector
+            ):
                 break
             if not part.has_next():
                 self._warn_excess(part, value.location)
@@ -246,7 +262,9 @@ class _Reader:
         if self.open_ranges > 0:
             again = value
             if not self.is_static and not is_constant(value) and not type.is_array and not value.type.is_error:
-                again = Name(value.type.unqualified, value.location, self.cx.temporary(value.type.unqualified, value.location))
+                again = Name(
+                    value.type.unqualified, value.location, self.cx.temporary(value.type.unqualified, value.location)
+                )
                 value = Assign(again.type, value.location, again, value)
             self.in_ranges.append(Store(part.offset, again, part.bit_field))
         self.contents.put(part.offset, value, part.bit_field)

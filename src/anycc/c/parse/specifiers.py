@@ -260,9 +260,9 @@ def _basic_type(cx: Context, keywords: int, width: int, location: int) -> Type:
             return (types.unsigned_integers if sign == _UNSIGNED else types.signed_integers)[_INTEGER_PLACES[rest]]
         if rest == _BIT_INT and (width > 1 or sign == _UNSIGNED):
             return types.bit_precise(width, sign != _UNSIGNED)
-    if keywords == _VOID or keywords == _BOOL:
+    if keywords in (_VOID, _BOOL):
         return types.void if keywords == _VOID else types.boolean
-    if keywords == _FLOAT or keywords == _DOUBLE:
+    if keywords in (_FLOAT, _DOUBLE):
         return types.single if keywords == _FLOAT else types.double
     if keywords == _LONG + _DOUBLE:
         return types.long_double

@@ -78,7 +78,9 @@ def _member_declaration(p: Parser, record: Record) -> None:
     if p.accept(Kind.SEMICOLON):
         inner = specified.type.record
         if inner is not None and inner.name == "" and specified.type.typedef is None:
-            tags.add_field(cx, record, Declarator("", specified.location, [], specified.attributes), specified.type, None)
+            tags.add_field(
+                cx, record, Declarator("", specified.location, [], specified.attributes), specified.type, None
+            )
         elif specified.type.enumeration is None:
             cx.warn("missing-declarations", specified.location, "declaration does not declare anything")
         return

@@ -106,7 +106,9 @@ def size_or_alignment(p: Parser) -> Expr:
         return size_of(cx, type, keyword.location)
     if operand is not None:
         effects.append(_effects_of(cx, operand))
-    return operators.comma(cx, effects + [cx.nothing(keyword.location)], size_of(cx, type, keyword.location), keyword.location)
+    return operators.comma(
+        cx, effects + [cx.nothing(keyword.location)], size_of(cx, type, keyword.location), keyword.location
+    )
 
 
 def _alignment_of(cx: Context, type: Type, operand: Expr | None, keyword: Token) -> Expr:

@@ -139,5 +139,7 @@ def _read_constants(cx: Context, value: Expr, depth: int) -> Expr:
         return make_unary(cx, value.location, value.operator, _read_constants(cx, value.operand, depth - 1))
     if isinstance(value, Binary):
         left = _read_constants(cx, value.left, depth - 1)
-        return make_binary(cx, value.type, value.location, value.operator, left, _read_constants(cx, value.right, depth - 1))
+        return make_binary(
+            cx, value.type, value.location, value.operator, left, _read_constants(cx, value.right, depth - 1)
+        )
     return stored_value(cx, value) if is_lvalue(value) else value

@@ -8,7 +8,19 @@ from typing import Final
 from anycc.c.options import COptions
 from anycc.c.sema.ranges import first_location, last_location
 from anycc.c.sema.scopes import Scopes
-from anycc.c.tree import Constant, Definition, Expr, Function, Goto, Guard, Label, Object, Switch, TranslationUnit, Variable
+from anycc.c.tree import (
+    Constant,
+    Definition,
+    Expr,
+    Function,
+    Goto,
+    Guard,
+    Label,
+    Object,
+    Switch,
+    TranslationUnit,
+    Variable,
+)
 from anycc.c.types.model import Type
 from anycc.c.types.table import TypeTable
 from anycc.ir import function as ir

@@ -63,9 +63,7 @@ def bit_field_of(expression: Expr) -> Field | None:
     while True:
         if isinstance(expression, Member):
             return expression.member if expression.member.width != UNKNOWN else None
-        if isinstance(expression, Assign):
-            expression = expression.target
-        elif isinstance(expression, Update):
+        if isinstance(expression, Assign) or isinstance(expression, Update):
             expression = expression.target
         elif isinstance(expression, Comma):
             expression = expression.result
@@ -160,7 +158,9 @@ def assigned(cx: Context, expression: Expr, target: Type, purpose: Purpose) -> E
         return convert(cx, condition(cx, value), target)
     if (target.is_pointer and source.is_integer) or (target.is_integer and source.is_pointer):
         direction = "integer to pointer" if target.is_pointer else "pointer to integer"
-        cx.warn_about("int-conversion", value, f"incompatible {direction} conversion {_phrase(purpose, source, target)}")
+        cx.warn_about(
+            "int-conversion", value, f"incompatible {direction} conversion {_phrase(purpose, source, target)}"
+        )
         return convert(cx, value, target)
     if target.is_vector and source.is_vector and target.size == source.size:
         return make_reinterpretation(cx, value, target.unqualified)
@@ -240,7 +240,9 @@ def _scalar_cast(cx: Context, target: Type, value: Expr, location: int) -> Expr:
     elif target.is_pointer != source.is_pointer:
         other = source if target.is_pointer else target
         if other.is_float or other.is_complex:
-            return cx.reject_between(location, value, value, f"cannot cast from {describe(source)} to {describe(target)}")
+            return cx.reject_between(
+                location, value, value, f"cannot cast from {describe(source)} to {describe(target)}"
+            )
         if other.size < cx.types.void_pointer.size and not isinstance(value, Constant):
             if target.is_pointer:
                 cx.warn("int-to-pointer-cast", location, f"cast to pointer from smaller type {describe(source)}")

@@ -175,4 +175,6 @@ def finish_unit(cx: Context) -> None:
             complete_definition(cx, linked)
         elif isinstance(linked, Function) and linked.defined:
             gnu_extern = linked.inline_only and uses_gnu_inline(cx, linked)
-            linked.inline_only = linked.external and linked.inline_only and (gnu_extern or not linked.declared_extern_or_plain)
+            linked.inline_only = (
+                linked.external and linked.inline_only and (gnu_extern or not linked.declared_extern_or_plain)
+            )

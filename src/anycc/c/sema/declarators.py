@@ -120,7 +120,9 @@ def _with_machine_attributes(cx: Context, type: Type, attributes: Attributes) ->
 
 def _type_of_mode(cx: Context, type: Type, attributes: Attributes) -> Type:
     mode = attributes.mode
-    size = cx.types.void_pointer.size if mode in ("word", "pointer", "unwind_word") else _INTEGER_MODE_SIZES.get(mode, 0)
+    size = (
+        cx.types.void_pointer.size if mode in ("word", "pointer", "unwind_word") else _INTEGER_MODE_SIZES.get(mode, 0)
+    )
     if type.is_integer and size != 0:
         return cx.types.integer_of_size(size, type.signed)
     if (type.is_float and mode in ("SF", "DF")) or (type.is_complex and mode in ("SC", "DC")):

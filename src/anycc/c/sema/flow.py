@@ -33,7 +33,9 @@ def check_return_paths(cx: Context, scope: FunctionScope) -> None:
     wanted = not scope.result.is_void and not scope.result.is_error and function.name != "main"
     if wanted and cx.diagnostics.is_enabled("return-type") and cx.diagnostics.error_count == 0:
         if _Flow(cx).through_all(scope.definition.body, True):
-            cx.warn("return-type", scope.definition.end, f"control reaches the end of non-void function '{function.name}'")
+            cx.warn(
+                "return-type", scope.definition.end, f"control reaches the end of non-void function '{function.name}'"
+            )
 
 
 def never_returns(callee: Expr) -> bool:

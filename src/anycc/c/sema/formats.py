@@ -53,7 +53,9 @@ class _Checker:
             if self.text[self.start] == "%" and not self._conversion():
                 return
         if self.taken < len(self.arguments):
-            self.cx.warn_about("format-extra-args", self.arguments[self.taken], "data argument not used by format string")
+            self.cx.warn_about(
+                "format-extra-args", self.arguments[self.taken], "data argument not used by format string"
+            )
 
     def _skip(self, characters: str) -> None:
         while self.text[self.index] in characters:
@@ -129,13 +131,17 @@ class _Checker:
     def _take(self, wanted: Type) -> bool:
         spelled = self.text[self.start : self.index]
         if self.taken == len(self.arguments):
-            self.cx.warn_about("format", self.format, f"format '{spelled}' expects a matching {describe(wanted)} argument")
+            self.cx.warn_about(
+                "format", self.format, f"format '{spelled}' expects a matching {describe(wanted)} argument"
+            )
             return False
         argument = self.arguments[self.taken]
         self.taken += 1
         if not argument.type.is_error and not _suits(argument.type, wanted):
-            written = argument.operand.type if isinstance(argument, Convert) and argument.operand.location == argument.location else argument.type
-            text = f"format '{spelled}' expects {describe(wanted)}, but the argument has type {describe(written.unqualified)}"
+            is_promoted = isinstance(argument, Convert) and argument.operand.location == argument.location
+            written = argument.operand if isinstance(argument, Convert) and is_promoted else argument
+            given = describe(written.type.unqualified)
+            text = f"format '{spelled}' expects {describe(wanted)}, but the argument has type {given}"
             self.cx.warn_about("format", argument, text)
         return True
 

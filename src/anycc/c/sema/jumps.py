@@ -125,7 +125,7 @@ def check_cases(cx: Context, switch: Switch, enumeration: Enumeration | None) ->
 
 
 def _check_coverage(cx: Context, switch: Switch, enumeration: Enumeration) -> None:
-    handled = set([case.low for case in switch.cases])
+    handled = {case.low for case in switch.cases}
     ranges = [case for case in switch.cases if case.low != case.high]
     missing: list[str] = []
     for member in enumeration.enumerators:
@@ -134,7 +134,9 @@ def _check_coverage(cx: Context, switch: Switch, enumeration: Enumeration) -> No
     switch.is_exhaustive = len(missing) == 0
     if len(missing) > 0:
         names = ", ".join(missing[:3]) + (f" and {len(missing) - 3} more" if len(missing) > 3 else "")
-        cx.warn_about("switch", switch.value, f"enumeration value{'s' if len(missing) > 1 else ''} {names} not handled in switch")
+        cx.warn_about(
+            "switch", switch.value, f"enumeration value{'s' if len(missing) > 1 else ''} {names} not handled in switch"
+        )
 
 
 def return_statement(cx: Context, scope: FunctionScope, value: Expr | None, location: int) -> Stmt:

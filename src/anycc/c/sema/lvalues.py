@@ -62,7 +62,9 @@ def subscript(cx: Context, left: Expr, right: Expr, location: int) -> Expr:
     if isinstance(index, Constant):
         if isinstance(left, Name) and left.type.is_array and left.type.length > 0 and cx.unevaluated_depth == 0:
             if not 0 <= index.value <= left.type.length:
-                cx.warn_about("array-bounds", index, f"index {index.value} is outside the bounds of {describe(left.type)}")
+                cx.warn_about(
+                    "array-bounds", index, f"index {index.value} is outside the bounds of {describe(left.type)}"
+                )
     elif index.type.plain is cx.types.char:
         cx.warn_about("char-subscripts", index, "array subscript is of type 'char'")
     element = operators.pointer_offset(cx, pointer, index, False, location)
@@ -110,9 +112,15 @@ def complex_part(cx: Context, operand: Expr, imaginary: bool, location: int) -> 
     """`__real__` and `__imag__`."""
     type = operand.type
     if type.is_real:
-        return operators.after([] if is_constant(operand) else [operand], Constant(type.unqualified, location, 0)) if imaginary else operand
+        return (
+            operators.after([] if is_constant(operand) else [operand], Constant(type.unqualified, location, 0))
+            if imaginary
+            else operand
+        )
     if not type.is_complex:
-        return cx.reject_between(location, operand, operand, f"invalid type {describe(type)} to a complex part operator")
+        return cx.reject_between(
+            location, operand, operand, f"invalid type {describe(type)} to a complex part operator"
+        )
     offset = type.base.size if imaginary else 0
     if is_constant(operand):
         image = bytearray()
@@ -165,7 +173,9 @@ def update(cx: Context, operator: Operator, target: Expr, operand: Expr, yields_
     value = promote(cx, operand)
     held = None if is_constant(value) else Held(value.type.unqualified, value.location)
     old = Held(type, target.location)
-    result = operators.binary(cx, operator, convert(cx, old, promoted_type(cx, target)), value if held is None else held, location)
+    result = operators.binary(
+        cx, operator, convert(cx, old, promoted_type(cx, target)), value if held is None else held, location
+    )
     change = Update(type, location, target, old, assigned(cx, result, type, Purpose.ASSIGNMENT), yields_old)
     return change if held is None else Let(type, location, held, value, change)
 

@@ -59,7 +59,9 @@ def implicit_function(cx: Context, name: str, location: int) -> Expr:
         if cx.standard >= 1999:
             suggest_header(cx, name, location)
         type = function_returning(cx.types.signed_int, Signature([], False, False)) if library is None else library.type
-        known = Function(name, location, type, None if library is None else library.attributes, external=True, implicit=True)
+        known = Function(
+            name, location, type, None if library is None else library.attributes, external=True, implicit=True
+        )
         cx.linked[name] = known
         cx.unit.objects.append(known)
     cx.scopes.declare(known)

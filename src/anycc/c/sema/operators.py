@@ -99,7 +99,9 @@ def _integer_binary(cx: Context, operator: Operator, left: Expr, right: Expr, lo
     if operator is Operator.SHIFT_LEFT or operator is Operator.SHIFT_RIGHT:
         if isinstance(right, Constant) and not 0 <= right.value < left.type.bits and cx.unevaluated_depth == 0:
             fault = "is negative" if right.value < 0 else ">= width of type"
-            cx.warn("shift-count-negative" if right.value < 0 else "shift-count-overflow", location, f"shift count {fault}")
+            cx.warn(
+                "shift-count-negative" if right.value < 0 else "shift-count-overflow", location, f"shift count {fault}"
+            )
         return make_binary(cx, left.type.unqualified, location, operator, left, right)
     type = cx.types.common(left.type, right.type).unqualified
     result = type
@@ -303,7 +305,9 @@ def _conditional_type(cx: Context, then: Expr, otherwise: Expr, location: int) -
         return a if a.is_pointer else b
     if a.is_vector and compatible_unqualified(cx.types, a, b):
         return a
-    return cx.reject_between(location, then, otherwise, f"incompatible operand types ({describe(a)} and {describe(b)})").type
+    return cx.reject_between(
+        location, then, otherwise, f"incompatible operand types ({describe(a)} and {describe(b)})"
+    ).type
 
 
 def _common_pointer(cx: Context, a: Type, b: Type, location: int) -> Type:

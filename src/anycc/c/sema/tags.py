@@ -62,7 +62,9 @@ def add_field(cx: Context, record: Record, declarator: Declarator, type: Type, w
     elif type.size == UNKNOWN and not type.is_array:
         type = cx.reject_at(location, f"field has incomplete type {describe(type)}").type
     if len(record.fields) > 0 and record.fields[-1].type.size == UNKNOWN and not record.is_union:
-        cx.error(record.fields[-1].location, f"flexible array member '{record.fields[-1].name}' is not at end of struct")
+        cx.error(
+            record.fields[-1].location, f"flexible array member '{record.fields[-1].name}' is not at end of struct"
+        )
     member = Field(name, location, type)
     if declarator.attributes is not None:
         member.requested_align = declarator.attributes.align

@@ -1,6 +1,6 @@
 """Compatible and composite types (C17 6.2.7)."""
 
-from anycc.c.types.model import UNKNOWN, TypeKind, Record, Signature, Type, function_returning, qualify
+from anycc.c.types.model import UNKNOWN, Record, Signature, Type, TypeKind, function_returning, qualify
 from anycc.c.types.table import TypeTable
 
 

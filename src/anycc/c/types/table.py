@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from anycc.c.types.model import UNKNOWN, TypeKind, Type
+from anycc.c.types.model import UNKNOWN, Type, TypeKind
 from anycc.target.data_model import DataModel
 
 MAX_ALIGN: Final = 16
