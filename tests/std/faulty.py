@@ -49,6 +49,10 @@ def containers(fault: str, zero: int) -> None:
         print(numbers[:zero].pop())  # pop: index out of range
     elif fault == "key":
         print({"a": 1}[fault])  # key: key not found
+    elif fault == "grow":
+        table = {1: 1}
+        for key in table:  # grow: the container changed size during the loop
+            table[key + 1] = 1
     elif fault == "byte":
         bytearray().append(zero + 256)  # byte: a byte must be in range(0, 256)
     elif fault == "decode":
