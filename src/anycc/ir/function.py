@@ -124,6 +124,9 @@ class Function:
         self.slots.append(slot)
         return slot
 
+    def size(self) -> int:
+        return sum([len(block.phis) + len(block.insts) for block in self.blocks])
+
     def number(self) -> int:
         """Give parameters, slots and instructions an `id` from zero up, and return how many there are.
 

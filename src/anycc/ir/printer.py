@@ -1,5 +1,7 @@
 """The IR as text, for people."""
 
+from typing import Final
+
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.module import THREAD_LOCAL, Data, Module, Signature, Symbol
 from anycc.ir.ops import ATOMIC, CAUGHT, OPS, UNALIGNED, VARIADIC, VOLATILE, Op
@@ -7,7 +9,6 @@ from anycc.ir.packing import unpack
 from anycc.ir.types import SCALARS, TYPES, Scalar, Ty, is_float
 from anycc.lib.std.intrinsics import unsigned_shr
 from anycc.lib.std.regions import region
-from typing import Final
 
 _FLAG_NAMES: Final = [
     (VOLATILE, "volatile"),

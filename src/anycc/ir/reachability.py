@@ -3,8 +3,8 @@
 from anycc.ir.module import ADDRESS_TAKEN, EXPORTED, USED, Module, Symbol
 
 
-def drop_unreachable(module: Module) -> None:
-    """Keep, in their order, the symbols that the roots reach, and mark the functions whose address is taken."""
+def find_reachable(module: Module) -> list[bool]:
+    """Whether the roots reach each symbol. Also marks the functions whose address is taken."""
     walk = _Walk(module)
     for symbol in module.symbols:
         symbol.flags &= ~ADDRESS_TAKEN
@@ -12,9 +12,14 @@ def drop_unreachable(module: Module) -> None:
             walk.reach(symbol)
     while walk.pending:
         walk.follow(walk.pending.pop())
+    return walk.reached
+
+
+def drop_unreachable(module: Module) -> None:
+    reached = find_reachable(module)
     kept = 0
     for index, symbol in enumerate(module.symbols):
-        if walk.reached[index]:
+        if reached[index]:
             symbol.index = kept
             module.symbols[kept] = symbol
             kept += 1

@@ -1,0 +1,58 @@
+"""The natural loops of a function, nested."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from anycc.ir.dominators import Dominators
+from anycc.ir.function import Block, Function
+
+
+@dataclass(eq=False, slots=True)
+class Loop:
+    header: Block
+    parent: Loop | None = None
+    depth: int = 1
+
+
+class Loops:
+    def __init__(self, fn: Function) -> None:
+        self.innermost: list[Loop | None] = [None] * len(fn.blocks)  # by block index
+        self.loops: list[Loop] = []  # inner ones first
+        headers = [block for block in fn.blocks if any(pred.index >= block.index for pred in block.preds)]
+        if not headers:
+            return
+        tree = Dominators(fn)
+        for header in reversed(headers):
+            latches = [pred for pred in header.preds if tree.dominates(header.index, pred.index)]
+            if latches:
+                self._gather(Loop(header), latches)
+        for loop in reversed(self.loops):
+            if loop.parent is not None:
+                loop.depth = loop.parent.depth + 1
+
+    def _gather(self, loop: Loop, pending: list[Block]) -> None:
+        self.loops.append(loop)
+        self.innermost[loop.header.index] = loop
+        while pending:
+            block = pending.pop()
+            inner = self.innermost[block.index]
+            if inner is None:
+                self.innermost[block.index] = loop
+                pending.extend(block.preds)
+                continue
+            while inner.parent is not None:
+                inner = inner.parent
+            if inner is not loop:
+                inner.parent = loop
+                pending.extend(inner.header.preds)
+
+    def depth(self, block: Block) -> int:
+        loop = self.innermost[block.index]
+        return 0 if loop is None else loop.depth
+
+    def contains(self, loop: Loop, index: int) -> bool:
+        inner = self.innermost[index]
+        while inner is not None and inner.depth > loop.depth:
+            inner = inner.parent
+        return inner is loop

@@ -1,0 +1,71 @@
+"""The order of the passes over one function."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final
+
+from anycc.ir.function import Function, FunctionSink
+from anycc.ir.packing import pack
+from anycc.ir.verifier import verify
+from anycc.opt.cold import mark_cold_blocks
+from anycc.opt.control_flow import clean_control_flow
+from anycc.opt.dead_code import remove_dead_code
+from anycc.opt.jump_threading import thread_jumps
+from anycc.opt.linkage import repair_calls
+from anycc.opt.options import OptimiserOptions
+from anycc.opt.simplify import simplify
+from anycc.opt.split_slots import split_slots
+from anycc.opt.switches import lower_switches
+
+
+@dataclass(frozen=True)
+class Pass:
+    name: str
+    run: Callable[[Function], None]
+    required: bool = False  # runs at -O0 too
+
+
+_SPLIT_SLOTS: Final = Pass("split-slots", split_slots)
+_SIMPLIFY: Final = Pass("simplify", simplify)
+_DEAD_CODE: Final = Pass("dead-code", remove_dead_code)
+_CONTROL_FLOW: Final = Pass("control-flow", clean_control_flow)
+_THREAD_JUMPS: Final = Pass("thread-jumps", thread_jumps)
+
+# On what a front end wrote.
+BEFORE_LINK: Final = [_CONTROL_FLOW, _SPLIT_SLOTS, _SIMPLIFY, _DEAD_CODE, _CONTROL_FLOW]
+
+# Once calls are inlined.
+AFTER_INLINING: Final = [_CONTROL_FLOW, _SPLIT_SLOTS, _THREAD_JUMPS, _SIMPLIFY, _DEAD_CODE, _CONTROL_FLOW]
+
+# Once no caller can want a copy. Unwinding is lowered between these two lists.
+BEFORE_UNWINDING: Final = [Pass("cold-blocks", mark_cold_blocks, required=True)]
+FOR_BACK_ENDS: Final = [
+    Pass("repair-calls", repair_calls, required=True),
+    Pass("switches", lower_switches, required=True),
+]
+
+
+def run_passes(fn: Function, passes: list[Pass], options: OptimiserOptions) -> None:
+    for step in passes:
+        if step.required or options.level > 0:
+            step.run(fn)
+            check(fn, step.name, options)
+
+
+def check(fn: Function, after: str, options: OptimiserOptions) -> None:
+    if options.verify:
+        verify(fn, after)
+
+
+class _Sink(FunctionSink):
+    def __init__(self, options: OptimiserOptions) -> None:
+        self.options = options
+
+    def accept(self, fn: Function) -> None:
+        check(fn, "the front end", self.options)
+        run_passes(fn, BEFORE_LINK, self.options)
+        pack(fn)
+
+
+def make_sink(options: OptimiserOptions) -> FunctionSink:
+    return _Sink(options)

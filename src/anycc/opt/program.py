@@ -1,0 +1,68 @@
+"""Optimise a linked program, callees first, and leave it in the form that the back ends take."""
+
+from anycc.ir.function import Function
+from anycc.ir.module import HAS_HANDLER, NO_RETURN, Module, Symbol
+from anycc.ir.ops import Op
+from anycc.ir.packing import pack, unpack
+from anycc.ir.reachability import drop_unreachable, find_reachable
+from anycc.lib.std.regions import region
+from anycc.opt.call_graph import CallGraph
+from anycc.opt.inlining import inline_calls, may_be_inlined
+from anycc.opt.linkage import bind_code, bind_data, needs_binding
+from anycc.opt.options import OptimiserOptions
+from anycc.opt.pipeline import AFTER_INLINING, BEFORE_LINK, BEFORE_UNWINDING, FOR_BACK_ENDS, check, run_passes
+from anycc.opt.unwinding import UnwindState, drop_idle_handlers, lower_unwinding
+
+
+def optimise_program(module: Module, options: OptimiserOptions) -> None:
+    bind_data(module)
+    for symbol in module.symbols:
+        if symbol.body is not None and needs_binding(symbol.body):
+            with region():
+                fn = unpack(module, symbol)
+                bind_code(fn)
+                run_passes(fn, BEFORE_LINK, options)
+                pack(fn)
+    drop_unreachable(module)
+    _Optimiser(module, options).run()
+    drop_unreachable(module)
+
+
+class _Optimiser:
+    def __init__(self, module: Module, options: OptimiserOptions) -> None:
+        self.module = module
+        self.options = options
+        self.unwind_state = UnwindState(module)
+        self.graph = CallGraph(module)
+
+    def run(self) -> None:
+        for symbol in self.graph.callees_first():
+            with region():
+                self._optimise(symbol)
+        reachable = find_reachable(self.module)
+        for symbol in self.module.symbols:
+            if self.graph.inlinable[symbol.index] and reachable[symbol.index]:
+                with region():
+                    self._finish(unpack(self.module, symbol))
+
+    def _optimise(self, symbol: Symbol) -> None:
+        options = self.options
+        fn = unpack(self.module, symbol)
+        if symbol.body is not None and symbol.body.flags & HAS_HANDLER:
+            drop_idle_handlers(fn, self.graph)
+        if inline_calls(fn, self.graph):
+            check(fn, "inlining", options)
+        run_passes(fn, AFTER_INLINING, options)
+        if all(block.insts[-1].op is not Op.RETURN for block in fn.blocks):
+            symbol.flags |= NO_RETURN
+        if options.level > 0 and options.inlining and may_be_inlined(fn, self.graph):
+            self.graph.inlinable[symbol.index] = True
+            pack(fn)
+        else:
+            self._finish(fn)
+
+    def _finish(self, fn: Function) -> None:
+        run_passes(fn, BEFORE_UNWINDING, self.options)
+        lower_unwinding(fn, self.unwind_state, self.graph)
+        run_passes(fn, FOR_BACK_ENDS, self.options)
+        pack(fn)
