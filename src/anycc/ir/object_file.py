@@ -10,6 +10,7 @@ from typing import Final
 
 from anycc.ir.module import Body, Data, Hook, Import, ImportKind, Linkage, Module, Relocation, Signature, Symbol
 from anycc.ir.types import SCALARS, TYPES, Scalar, Ty
+from anycc.lib.std.digest import digest
 from anycc.support.binary import (
     MalformedData,
     Reader,
@@ -65,7 +66,7 @@ def write_object(out: bytearray, target: str, modules: list[Module]) -> None:
     for module in modules:
         _write_module(out, module)
     end = len(out)
-    checksum = _checksum(bytes(out[start:end]), end - start)
+    checksum = digest(bytes(out[start:]))
     out.extend(bytes(_CHECKSUM_SIZE))
     put_integer(out, end, _CHECKSUM_SIZE, checksum, big_endian=False)
 
@@ -80,22 +81,12 @@ def read_object(data: bytes, name: str) -> ObjectFile:
         if version != FORMAT_VERSION:
             raise ObjectError(f"has format version {version}, but this anycc reads {FORMAT_VERSION}; compile it again")
         end = len(data) - _CHECKSUM_SIZE
-        if end < reader.at or get_integer(data, end, _CHECKSUM_SIZE, big_endian=False) != _checksum(data, end):
+        if end < reader.at or get_integer(data, end, _CHECKSUM_SIZE, big_endian=False) != digest(data[:end]):
             raise MalformedData
         target = reader.text()
         return ObjectFile(target, [reader.module(name) for _ in range(reader.count())])
     except MalformedData:
         raise ObjectError("is truncated or damaged") from None
-
-
-def _checksum(data: bytes, end: int) -> int:
-    """Fletcher's two running sums."""
-    total = 0
-    weighted = 0
-    for index in range(end):
-        total += data[index]
-        weighted = (weighted + total) & 0x7FFFFFFFFF
-    return weighted << 24 | total & 0xFFFFFF
 
 
 def _write_module(out: bytearray, module: Module) -> None:
