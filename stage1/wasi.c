@@ -1,8 +1,9 @@
-/* The host for the C that wasm2c.c writes: its memory, and as much of WASI as the seed uses, over standard C alone.
+/* The host for the C that wasm2c.c writes: its memory, and as much of WASI as the seed uses.
  *
- * The program sees the current directory, its arguments and an empty environment. Standard C cannot tell a directory
- * from a file, so everything that opens is a regular file. */
+ * The program sees the current directory, its arguments and an empty environment. All is standard C but <dirent.h>,
+ * for listing a directory. */
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 enum { SUCCESS = 0, ERROR_ACCESS = 2, ERROR_BAD_FILE = 8, ERROR_EXISTS = 20, ERROR_INVALID = 28, ERROR_IO = 29 };
 enum { ERROR_TOO_MANY_FILES = 33, ERROR_NAME_TOO_LONG = 37, ERROR_NO_ENTRY = 44, ERROR_UNSUPPORTED = 58 };
 enum { TYPE_CHARACTER_DEVICE = 2, TYPE_DIRECTORY = 3, TYPE_REGULAR_FILE = 4 };
-enum { FILESTAT_TYPE = 16, FILESTAT_SIZE = 64 };
+enum { FILESTAT_TYPE = 16, FILESTAT_SIZE = 64, ENTRY_SIZE = 24 };
 enum { OPEN_CREATE = 1, OPEN_DIRECTORY = 2, OPEN_EXCLUSIVE = 4, OPEN_TRUNCATE = 8, FLAG_APPEND = 1, RIGHT_WRITE = 64 };
 enum { CURRENT_DIRECTORY = 3, MAX_FILES = 64, MAX_PATH = 4096, PAGE_SIZE = 65536, MAX_PAGES = 65535 };
 
@@ -21,6 +22,7 @@ u32 wasm_pages;
 
 static char **arguments;
 static FILE *files[MAX_FILES];
+static DIR *directories[MAX_FILES];
 
 int main(int argc, char **argv)
 {
@@ -97,13 +99,14 @@ static FILE *file_of(u32 descriptor)
     return descriptor < MAX_FILES ? files[descriptor] : NULL;
 }
 
+static DIR *directory_of(u32 descriptor)
+{
+    return descriptor < MAX_FILES ? directories[descriptor] : NULL;
+}
+
 static u32 last_error(void)
 {
-#if defined ENOENT && defined EACCES
     return errno == ENOENT ? ERROR_NO_ENTRY : errno == EACCES ? ERROR_ACCESS : ERROR_IO;
-#else
-    return ERROR_NO_ENTRY;
-#endif
 }
 
 u32 wasi_fd_prestat_get(u32 descriptor, u32 result)
@@ -144,10 +147,32 @@ u32 wasi_fd_fdstat_set_flags(u32 descriptor, u32 flags)
 u32 wasi_fd_close(u32 descriptor)
 {
     FILE *file = file_of(descriptor);
-    if (file == NULL)
+    DIR *directory = directory_of(descriptor);
+    if (file == NULL && directory == NULL)
         return ERROR_BAD_FILE;
     files[descriptor] = NULL;
-    return fclose(file) == 0 ? SUCCESS : ERROR_IO;
+    directories[descriptor] = NULL;
+    return (file != NULL ? fclose(file) : closedir(directory)) == 0 ? SUCCESS : ERROR_IO;
+}
+
+/* `skipped` counts entries. The last one written may be cut short, which tells the caller that there are more. */
+u32 wasi_fd_readdir(u32 descriptor, u32 buffer, u32 size, u64 skipped, u32 result)
+{
+    DIR *directory = directory_of(descriptor);
+    const struct dirent *entry;
+    u32 used = 0;
+    if (directory == NULL)
+        return ERROR_BAD_FILE;
+    rewinddir(directory);
+    for (u64 next = 1; used < size && (entry = readdir(directory)) != NULL; next++) {
+        size_t length = strlen(entry->d_name);
+        const u64 header[] = {next, next, length}; /* where to go on, a made-up inode, and the name's length */
+        for (size_t i = 0; next > skipped && i < ENTRY_SIZE + length && used < size; i++)
+            wasm_memory[buffer + used++] =
+                i < ENTRY_SIZE ? (uint8_t)(header[i / 8] >> i % 8 * 8) : (uint8_t)entry->d_name[i - ENTRY_SIZE];
+    }
+    STORE32(result, used);
+    return SUCCESS;
 }
 
 static u32 transfer(u32 descriptor, u32 vectors, u32 count, u32 result, int writing)
@@ -218,17 +243,19 @@ u32 wasi_path_open(u32 directory, u32 lookup, u32 address, u32 length, u32 how, 
     (void)lookup, (void)inherited;
     if (error != SUCCESS)
         return error;
-    if (how & OPEN_DIRECTORY)
-        return ERROR_UNSUPPORTED;
-    while (descriptor < MAX_FILES && files[descriptor] != NULL)
+    while (descriptor < MAX_FILES && (files[descriptor] != NULL || directories[descriptor] != NULL))
         descriptor++;
     if (descriptor == MAX_FILES)
         return ERROR_TOO_MANY_FILES;
+    STORE32(result, descriptor);
+    if (how & OPEN_DIRECTORY) {
+        directories[descriptor] = opendir(path);
+        return directories[descriptor] != NULL ? SUCCESS : last_error();
+    }
     present = exists(path);
     if (present ? how & OPEN_EXCLUSIVE : !(how & OPEN_CREATE))
         return present ? ERROR_EXISTS : last_error();
     files[descriptor] = fopen(path, !present || how & OPEN_TRUNCATE ? "w+b" : mode);
-    STORE32(result, descriptor);
     return files[descriptor] != NULL ? SUCCESS : last_error();
 }
 

@@ -44,8 +44,9 @@ CONTROL_FLOW = """(module
         (i32.add (i32.const 10)
           (block (result i32)
             (drop (br_if 1 (i32.const 7) (i32.eq (local.tee 0 (i32.add (local.get 0) (i32.const 1))) (i32.const 9))))
-            (br_table 0 1 (if (result i32) (i32.and (local.get 0) (i32.const 1)) (then (i32.const 1)) (else (i32.const 2)))
-                          (i32.sub (local.get 0) (i32.const 1)))
+            (br_table 0 1
+              (if (result i32) (i32.and (local.get 0) (i32.const 1)) (then (i32.const 1)) (else (i32.const 2)))
+              (i32.sub (local.get 0) (i32.const 1)))
             (drop (i32.add (select))) (i32.const 0))))))
   (func (export "_start")
     (call $exit (i32.add (call $pick (i32.const 0)) (i32.add (call $pick (i32.const 1)) (call $pick (i32.const 8)))))))

@@ -78,7 +78,7 @@ def steps_of(change: Change) -> list[str]:
 def classify(
     seeds: dict[str, Shape], new: dict[str, Shape], interpreted: list[str], uninterpreted: list[str]
 ) -> list[Change]:
-    """The differences between the seed's types and the new ones. The lists name the types that the compiler converts."""
+    """How the new types differ from the seed's. The lists name the types that the compiler converts."""
     unfinished = replacements(new)
     if unfinished:
         changes: list[Change] = []

@@ -77,6 +77,8 @@ class _Unit:
             self.write(f"{self._storage(symbol)}{data_declarator(self.module, symbol.data, name)};\n")
         elif symbol.body is not None:
             attributes = ("COLD " if symbol.flags & COLD else "") + ("NOINLINE " if symbol.flags & NO_INLINE else "")
+            if symbol is self.module.initialiser:
+                attributes += "__attribute__((constructor)) "
             self.write(f"{attributes}{self._storage(symbol)}{self._head(symbol)};\n")
 
     def define(self, symbol: Symbol) -> None:

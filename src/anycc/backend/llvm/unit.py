@@ -32,6 +32,9 @@ def write_llvm(module: Module, target: Target, small: bool = False) -> bytes:
             unit.define(symbol)
     if startup is not None:
         unit.define_main(startup)
+    if module.initialiser is not None:
+        row = f"{{i32, ptr, ptr}} {{i32 65535, ptr @{unit.names[module.initialiser.index]}, ptr null}}"
+        unit.write(f"@llvm.global_ctors = appending global [1 x {{i32, ptr, ptr}}] [{row}]\n")
     return bytes(unit.out)
 
 
