@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.harness.process import ROOT, run
 
 PYTHON_ENGINE = [sys.executable, "-m", "anycc"]
-PYTHON_ENVIRONMENT = {"PYTHONPATH": str(ROOT / "src")}
+CHECKOUT_ENVIRONMENT = {"PYTHONPATH": str(ROOT / "src"), "ANYCC_LIB_DIR": str(ROOT / "src" / "anycc" / "lib")}
 
 
 def engine_under_test():
@@ -84,7 +84,7 @@ class Compiler:
 
 
 def make_anycc(folder, command=None):
-    return Compiler(command or engine_under_test(), folder, "program.dll", environment=PYTHON_ENVIRONMENT)
+    return Compiler(command or engine_under_test(), folder, "program.dll", environment=CHECKOUT_ENVIRONMENT)
 
 
 def make_gcc(folder):

@@ -12,6 +12,7 @@ from anycc.driver.options import Emit, Input, InputKind, Options, Stage
 from anycc.driver.paths import extension
 from anycc.driver.response_files import expand_response_files
 from anycc.lib.std import system
+from anycc.opt.options import OptimiserOptions
 from anycc.source.suggestions import did_you_mean
 from anycc.target.host import host_target
 from anycc.target.target import select_target
@@ -53,6 +54,9 @@ class _Parser:
         self.triple = ""
         self.arch_set = ""
         self.pointer_bits = 0
+        self.level = self.options.optimiser.level
+        self.verify = False
+        self.switches: dict[str, bool] = {}  # -fNAME and -fno-NAME
         self.standard_headers = True
         self.last_folders: list[str] = []
         self.whole_archive = False
@@ -88,6 +92,7 @@ class _Parser:
     def finish(self, include_folder: str) -> Options:
         options = self.options
         self._choose_target()
+        self._obey_switches()
         preprocessor = options.preprocessor
         if self.standard_headers:
             preprocessor.system_directories.append(include_folder)
@@ -115,6 +120,20 @@ class _Parser:
         for translation in options.target.translations():
             if self.pointer_bits not in (0, translation.model.pointer_size * 8):
                 raise usage_error(f"-m{self.pointer_bits} contradicts the target {options.target.name()}")
+
+    def _obey_switches(self) -> None:
+        options = self.options
+        switches = self.switches
+        options.c.standard = options.preprocessor.standard
+        options.c.builtins = switches.get("builtin", not switches.get("freestanding", False))
+        options.c.common = switches.get("common", False)
+        options.c.gnu89_inline = switches.get("gnu89-inline", options.preprocessor.standard == 1989)
+        options.c.short_enums = switches.get("short-enums", False)
+        options.char_is_signed = switches.get("signed-char", options.target.model.char_is_signed)
+        options.optimiser = OptimiserOptions(self.level, self.verify, inlining=switches.get("inline", True))
+        for entry in options.inputs:
+            if entry.kind is InputKind.C and switches.get("preprocessed", False):
+                entry.kind = InputKind.PREPROCESSED_C
 
     def _add_file(self, path: str) -> None:
         kind = _LANGUAGES.get(self.language, _EXTENSIONS.get(extension(path), InputKind.LINKABLE))
@@ -153,7 +172,7 @@ class _Parser:
             case Action.POINTER_BITS:
                 self.pointer_bits = int(word[len("-m") :])
             case Action.LEVEL:
-                options.level = _LEVELS[value] if value in _LEVELS else min(_number("-O", value), 2)
+                self.level = _LEVELS[value] if value in _LEVELS else min(_number("-O", value), 2)
             case Action.DEBUG_INFO:
                 if not value.startswith("no-") and not value.startswith("z"):
                     options.debug_info = value not in ("0", "gdb0")
@@ -167,8 +186,10 @@ class _Parser:
                 if equals <= 0:
                     raise usage_error(f"--constant takes MODULE.NAME=VALUE, not '{value}'")
                 options.constants[value[:equals]] = value[equals + 1 :]
+            case Action.CHECKED:
+                options.checked = True
             case Action.VERIFY:
-                options.verify = True
+                self.verify = True
             case Action.TIMINGS:
                 options.timings = True
             case Action.WORKERS:
@@ -259,7 +280,7 @@ class _Parser:
             case Action.SHARED:
                 options.shared = True
             case Action.VISIBILITY:
-                options.hidden_by_default = _one_of(option, value, _VISIBILITIES) in ("hidden", "internal")
+                options.c.hidden_by_default = _one_of(option, value, _VISIBILITIES) in ("hidden", "internal")
             case Action.NAMESPACE:
                 options.namespace = value
             case Action.API_CLASS:
@@ -270,8 +291,6 @@ class _Parser:
                 if extension(value) != ".dll":
                     raise usage_error(f"'-r' names a .NET assembly, not '{value}'; to combine objects, use -shared")
                 options.references.append(value)
-            case Action.STRIP:
-                options.strip = True
             case Action.FOR_LINKER:
                 for word in value.split(","):
                     self._linker_word(word)
@@ -288,9 +307,9 @@ class _Parser:
         wanted = not spelled.startswith("no-")
         name = spelled if wanted else spelled[len("no-") :]
         if name == "unsigned-char":
-            self.options.switches["signed-char"] = not wanted
+            self.switches["signed-char"] = not wanted
         elif name in option_table.SWITCHES:
-            self.options.switches[name] = wanted
+            self.switches[name] = wanted
         elif not matches_any(name, option_table.IDLE_FEATURES):
             reasons = [reason for pattern, reason in option_table.REFUSED_FEATURES if matches(name, pattern)]
             if not reasons:

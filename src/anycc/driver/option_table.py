@@ -58,12 +58,12 @@ class Action(IntEnum):
     API_CLASS = auto()
     API_HEADER = auto()
     REFERENCE = auto()
-    STRIP = auto()
     FOR_PREPROCESSOR = auto()
     FOR_LINKER = auto()
     FEATURE = auto()
     MACHINE = auto()
     CONSTANT = auto()
+    CHECKED = auto()
     VERIFY = auto()
     TIMINGS = auto()
     WORKERS = auto()
@@ -142,13 +142,14 @@ OPTIONS: Final = [
     Option("--class", Form.LONG, Action.API_CLASS, "NAME", "of a library's functions; the default is Api"),
     Option("--api", Form.LONG, Action.API_HEADER, "HEADER", "limit a library's API to what such headers declare"),
     Option("-r", Form.LONG, Action.REFERENCE, "X.dll", "an assembly whose methods __cli_import may name"),
-    Option("-s", Form.FLAG, Action.STRIP),
+    Option("-s", Form.FLAG, Action.NO_EFFECT),
     Option("-Wp,", Form.JOINED, Action.FOR_PREPROCESSOR),
     Option("-Wl,", Form.JOINED, Action.FOR_LINKER),
     Option("-Xlinker", Form.LONG, Action.FOR_LINKER),
     Option("-f", Form.JOINED, Action.FEATURE),
     Option("-m", Form.JOINED, Action.MACHINE),
     Option("--constant", Form.LONG, Action.CONSTANT, "MODULE.NAME=VALUE", "replace a Python program's Final constant"),
+    Option("--checked", Form.FLAG, Action.CHECKED, "", "make a Python program check that nothing outlives its region"),
     Option("--jobs", Form.LONG, Action.WORKERS, "N", "compile N files at once; the default is one for each core"),
     Option("--verify", Form.FLAG, Action.VERIFY, "", "check the IR after every pass"),
     Option("--timings", Form.FLAG, Action.TIMINGS, "", "print how long each stage took"),
@@ -182,6 +183,7 @@ OPTIONS: Final = [
 SWITCHES: Final = [
     "builtin",
     "common",
+    "freestanding",
     "gnu89-inline",
     "inline",
     "preprocessed",
@@ -200,7 +202,7 @@ IDLE_FEATURES: Final = (
     "aggressive-loop-optimizations merge-* strength-reduce defer-pop function-sections data-sections lto* "
     "fat-lto-objects use-linker-plugin use-ld=* whole-program stack-protector* stack-clash-protection stack-check "
     "cf-protection* exceptions unwind-tables asynchronous-unwind-tables diagnostics-* message-length=* show-column "
-    "caret-diagnostics debug-* var-tracking* ident hosted freestanding dollars-in-identifiers signed-bitfields "
+    "caret-diagnostics debug-* var-tracking* ident hosted dollars-in-identifiers signed-bitfields "
     "ms-extensions permissive lax-vector-conversions visibility-inlines-hidden working-directory pch-preprocess "
     "random-seed=* input-charset=UTF-8 input-charset=utf-8 exec-charset=UTF-8 exec-charset=utf-8"
 ).split(" ")

@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from anycc.c.options import COptions
 from anycc.c.pp.options import PreprocessorOptions
+from anycc.opt.options import OptimiserOptions
 from anycc.source.warning_options import DiagnosticOptions
 from anycc.target.target import DEFAULT_TARGET, Target
 
@@ -62,9 +64,12 @@ class Options:
     emit: Emit = Emit.BINARY
     target: Target = DEFAULT_TARGET
     names_target: bool = False
-    level: int = 2
+    optimiser: OptimiserOptions = field(default_factory=OptimiserOptions)
     debug_info: bool = False
-    switches: dict[str, bool] = field(default_factory=dict)  # `-fname` and `-fno-name`, by name
+    c: COptions = field(default_factory=COptions)
+    char_is_signed: bool = True
+    checked: bool = False  # For Python: trap on a reference that outlives its region.
+    entry: str = ""  # For Python: a function to call after the main module's statements.
     constants: dict[str, str] = field(default_factory=dict)  # New values for a Python program's `Final` constants.
     preprocessor: PreprocessorOptions = field(default_factory=PreprocessorOptions)
     line_markers: bool = True
@@ -74,18 +79,12 @@ class Options:
     library_folders: list[str] = field(default_factory=list)
     standard_library: bool = True
     shared: bool = False
-    hidden_by_default: bool = False
     namespace: str = ""
     api_class: str = "Api"
     api_headers: list[str] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
-    strip: bool = False
-    verify: bool = False
     timings: bool = False
     verbose: bool = False
     workers: int = 0  # 0 is one for each core.
     program_arguments: list[str] = field(default_factory=list)  # What follows `--`, for `anycc run`.
     questions: list[str] = field(default_factory=list)  # Options that print a fact instead of compiling.
-
-    def switch(self, name: str, default: bool = False) -> bool:
-        return self.switches.get(name, default)

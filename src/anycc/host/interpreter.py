@@ -23,7 +23,7 @@ def tune() -> None:
     enum.Enum.__hash__ = object.__hash__  # type: ignore[method-assign]
     if "__getattr__" in vars(enum.EnumType):
         # Python 3.11 has this fallback, and its mere presence slows every `Op.ADD` several times over.
-        del enum.EnumType.__getattr__
+        del enum.EnumType.__getattr__  # type: ignore[attr-defined]
 
 
 def run_to_exit(program: Callable[[], int]) -> NoReturn:

@@ -1,0 +1,115 @@
+"""Hand linked modules to a back end, and write the files that result."""
+
+from typing import Final
+
+from anycc.backend.c.unit import write_c
+from anycc.backend.cil.assembly import RUNTIME_CONFIG, write_assembly
+from anycc.backend.cil.options import AssemblyOptions, Machine
+from anycc.backend.hosted.symbols import UnsupportedProgram
+from anycc.backend.llvm.unit import write_llvm, zig_arguments
+from anycc.driver.errors import DriverError
+from anycc.driver.identity import digest_text
+from anycc.driver.installation import find_zig
+from anycc.driver.launcher import wrap_assembly
+from anycc.driver.options import Emit, Options
+from anycc.driver.paths import extension, stem, without_extension
+from anycc.driver.session import Session, say
+from anycc.ir.module import Module
+from anycc.ir.position import position_column, position_file, position_line
+from anycc.ir.printer import format_module
+from anycc.lib.builtin import Arch
+from anycc.lib.std import system
+from anycc.target.target import ArchSet, Target
+
+_MACHINES: Final = {
+    (Arch.X86, 32): Machine.X86,
+    (Arch.X86, 64): Machine.X64,
+    (Arch.ARM, 32): Machine.ARM32,
+    (Arch.AARCH64, 64): Machine.ARM64,
+}
+
+
+def is_assembly_name(path: str) -> bool:
+    """Will `dotnet` load a file of this name?"""
+    return extension(path) in (".dll", ".exe")
+
+
+def write_output(path: str, data: bytes) -> None:
+    if path == "-":
+        system.write_stdout(data)
+    else:
+        system.write_file(path, data)
+
+
+def format_modules(modules: list[Module]) -> bytes:
+    return b"\n".join([format_module(module) for module in modules])
+
+
+def write_program(session: Session, modules: list[Module], path: str) -> None:
+    options = session.options
+    try:
+        if options.emit is Emit.IR:
+            write_output(path, format_modules(modules))
+        elif options.emit is Emit.C:
+            write_output(path, write_c(modules[0], options.target))
+        elif options.emit is Emit.LLVM:
+            write_output(path, write_llvm(modules[0], options.target))
+        elif not options.target.is_dotnet:
+            _write_native(session, write_llvm(modules[0], options.target), path)
+        elif is_assembly_name(path):
+            write_assembly_files(options, make_assembly(options, modules, stem(path)), path)
+        else:
+            assembly = make_assembly(options, modules, stem(path))
+            key = digest_text(RUNTIME_CONFIG.encode("latin-1") + assembly)
+            system.write_executable(path, wrap_assembly(assembly, RUNTIME_CONFIG, key))
+    except UnsupportedProgram as error:
+        place = error.position
+        file = modules[0].files[position_file(place)] if place else ""
+        session.diagnostics.error_at(file, position_line(place), position_column(place), error.message)
+    session.end_stage("write")
+
+
+def make_assembly(options: Options, modules: list[Module], name: str) -> bytes:
+    return write_assembly(
+        modules,
+        AssemblyOptions(
+            name=name,
+            wide=options.target.arch_set is ArchSet.WIDE,
+            machine=_machine(options.target),
+            library=options.shared,
+            namespace=options.namespace,
+            api_class=options.api_class,
+        ),
+    )
+
+
+def write_assembly_files(options: Options, assembly: bytes, path: str) -> None:
+    """The assembly comes last, so that a build tool which sees it can count on the rest."""
+    if not options.shared:
+        system.write_file(f"{without_extension(path)}.runtimeconfig.json", RUNTIME_CONFIG.encode("latin-1"))
+    system.write_file(path, assembly)
+
+
+def _machine(target: Target) -> Machine:
+    cpu = target.triple.cpu
+    if cpu is None or target.arch_set in (ArchSet.WIDE, ArchSet.DYNAMIC):
+        return Machine.ANY
+    return _MACHINES.get((cpu.arch, cpu.bits), Machine.ANY)
+
+
+def _write_native(session: Session, text: bytes, path: str) -> None:
+    options = session.options
+    zig = find_zig()
+    session.end_stage("LLVM text")
+    scratch = system.make_temporary_directory()
+    try:
+        system.write_file(f"{scratch}/program.ll", text)
+        arguments = zig_arguments(options.target, f"{scratch}/program.ll", f"{scratch}/program", options.debug_info)
+        if options.verbose:
+            say(" ".join([zig] + arguments))
+        status = system.run([zig] + arguments)
+        if status != 0:
+            raise DriverError(f"{zig} failed with status {status}")
+        system.write_executable(path, system.read_file(f"{scratch}/program"))
+    finally:
+        system.remove_tree(scratch)
