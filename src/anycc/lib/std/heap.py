@@ -302,15 +302,13 @@ def merge_region() -> None:
         outer.blocks = moved
 
 
-def check_store(holder: int, reference: int, site: Site) -> None:
+def check_store(holder: object, reference: object, site: Site) -> None:
     """The checked build's barrier: trap if `holder` would outlive the `reference` that is being stored in it."""
-    if reference == 0:
+    address = address_of(reference)
+    if address == 0:
         return
-    depth = _depth_at(holder, site)
-    if _is_in_chunk(reference):
-        escapes = _depth_at(reference, site) > depth
-    else:
-        escapes = _is_block_deeper_than(reference, depth)
+    depth = _depth_at(address_of(holder), site)
+    escapes = _depth_at(address, site) > depth if _is_in_chunk(address) else _is_block_deeper_than(address, depth)
     if escapes:
         trap("a reference would outlive its region", site)
 

@@ -84,7 +84,7 @@ def fill_bytes(destination: Pointer[Byte], value: int, count: int) -> None:
 
 
 def check_references(holder: object, value: object, site: Site) -> None:
-    """Call `heap.check_store` with the addresses of `holder` and of each reference in `value`."""
+    """Call `heap.check_store(holder, reference, site)` for each reference in `value`; a tuple may have several."""
     raise NotImplementedError
 
 
