@@ -11,7 +11,7 @@ from anycc.support.binary import write_text, write_unsigned
 
 VERSION: Final = "0.1.0"
 
-# `self build` sets these two to what the functions below give for the sources that it compiles.
+# In a compiled engine these have the values from `compiler_constants`.
 FORMAT_DIGEST: Final = ""
 TRANSLATOR_DIGEST: Final = ""
 
@@ -27,8 +27,16 @@ def engine_name() -> str:
     return "dotnet" if builtin.target.os is builtin.Os.DOTNET else "native"
 
 
+def compiler_constants(package: str) -> dict[str, str]:
+    """The constants to set when compiling the compiler in `package`, which is a src/anycc."""
+    return {
+        "anycc.driver.identity.FORMAT_DIGEST": format_digest(package),
+        "anycc.driver.identity.TRANSLATOR_DIGEST": translator_digest(package),
+    }
+
+
 def format_digest(package: str) -> str:
-    """Changes with the sources that decide how to read an object file. `package` is a src/anycc."""
+    """Changes with the sources that decide how to read an object file."""
     return digest_of_files(package, _python_files(package, _FORMAT_FOLDERS))
 
 

@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from anycc.driver import identity
 from anycc.driver.build import build
 from anycc.driver.c_library import precompile_c_library
 from anycc.driver.command_line import parse_command_line
 from anycc.driver.errors import SUCCESS, usage_error
+from anycc.driver.identity import compiler_constants
 from anycc.driver.installation import find_checkout
 from anycc.driver.options import Input, InputKind, Options
 from anycc.driver.outputs import write_output
@@ -56,8 +56,7 @@ def _build_compiler(words: list[str]) -> None:
             _choose_mode(options, word)
     options.inputs.append(Input(InputKind.PYTHON, f"{package}/driver/main.py"))
     options.entry = "main"
-    options.constants["anycc.driver.identity.FORMAT_DIGEST"] = identity.format_digest(package)
-    options.constants["anycc.driver.identity.TRANSLATOR_DIGEST"] = identity.translator_digest(package)
+    options.constants.update(compiler_constants(package))
     build(session)
 
 
