@@ -10,12 +10,15 @@ from anycc.ir.verifier import verify
 from anycc.opt.cold import mark_cold_blocks
 from anycc.opt.control_flow import clean_control_flow
 from anycc.opt.dead_code import remove_dead_code
+from anycc.opt.dispatch import switch_on_indices
 from anycc.opt.jump_threading import thread_jumps
 from anycc.opt.linkage import repair_calls
 from anycc.opt.options import OptimiserOptions
+from anycc.opt.selects import form_selects
 from anycc.opt.simplify import simplify
 from anycc.opt.split_slots import split_slots
 from anycc.opt.switches import lower_switches
+from anycc.opt.tail_merging import merge_tails
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,28 @@ _THREAD_JUMPS: Final = Pass("thread-jumps", thread_jumps)
 BEFORE_LINK: Final = [_CONTROL_FLOW, _SPLIT_SLOTS, _SIMPLIFY, _DEAD_CODE, _CONTROL_FLOW]
 
 # Once calls are inlined.
-AFTER_INLINING: Final = [_CONTROL_FLOW, _SPLIT_SLOTS, _THREAD_JUMPS, _SIMPLIFY, _DEAD_CODE, _CONTROL_FLOW]
+AFTER_INLINING: Final = [
+    _CONTROL_FLOW,
+    _SPLIT_SLOTS,
+    _THREAD_JUMPS,
+    _SIMPLIFY,
+    _DEAD_CODE,
+    _CONTROL_FLOW,
+    _THREAD_JUMPS,
+    Pass("selects", form_selects),
+    _SIMPLIFY,
+    _DEAD_CODE,
+    _CONTROL_FLOW,
+]
 
 # Once no caller can want a copy. Unwinding is lowered between these two lists.
-BEFORE_UNWINDING: Final = [Pass("cold-blocks", mark_cold_blocks, required=True)]
+BEFORE_UNWINDING: Final = [
+    Pass("tail-merging", merge_tails),
+    Pass("dispatch", switch_on_indices),
+    _DEAD_CODE,
+    _CONTROL_FLOW,
+    Pass("cold-blocks", mark_cold_blocks, required=True),
+]
 FOR_BACK_ENDS: Final = [
     Pass("repair-calls", repair_calls, required=True),
     Pass("switches", lower_switches, required=True),

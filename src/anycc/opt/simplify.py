@@ -14,10 +14,10 @@ from anycc.ir.cfg import make_jump, order_blocks, remove_pred
 from anycc.ir.dominators import Dominators
 from anycc.ir.function import Block, Function, Inst, resolve_operands
 from anycc.ir.module import NO_RETURN
-from anycc.ir.ops import CAUGHT, OPS, VOLATILE, Kind, Op
+from anycc.ir.ops import CAUGHT, OPS, UNALIGNED, VOLATILE, Kind, Op
 from anycc.ir.types import SCALARS, Ty
 from anycc.opt.algebra import has_constant, simplify_pure
-from anycc.opt.emitter import Emitter
+from anycc.opt.emitter import Emitter, integer_scalar
 from anycc.opt.memory import constant_data, may_overlap, read_constant, writes_memory
 from anycc.opt.phis import only_value
 
@@ -184,6 +184,9 @@ class _Simplifier(Emitter):
             return self._load(inst)
         if op is Op.STORE:
             return self._store(inst)
+        if op is Op.COPY and _is_scalar_copy(inst):
+            scalar = integer_scalar(inst.args[2].imm)
+            return self.store(scalar, inst.args[0], 0, self.load(scalar, inst.args[1], 0, UNALIGNED), UNALIGNED)
         if op is Op.CALL_INDIRECT:
             callee = inst.args[-1]
             if callee.op is Op.ADDRESS and callee.imm == 0 and callee.symbol is not None:
@@ -276,6 +279,13 @@ class _Simplifier(Emitter):
             self.accesses.pop(0)
         self.accesses.append(access)
         self.out.append(access)
+
+
+def _is_scalar_copy(copy: Inst) -> bool:
+    """A slot's copies stay whole, for `split_slots` to cut along its members."""
+    size = copy.args[2]
+    on_slot = copy.args[0].op is Op.SLOT or copy.args[1].op is Op.SLOT
+    return size.op is Op.CONST and size.imm in (1, 2, 4, 8) and not on_slot and not copy.flags & VOLATILE
 
 
 def _is_small(offset: int, addition: int) -> bool:
