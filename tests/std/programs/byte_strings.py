@@ -47,6 +47,8 @@ def main() -> None:
         part = dice.text(alphabet, 2).encode("latin-1")
         immutable(dice, dice.text(alphabet, 8).encode("latin-1"), part)
         mutate(dice, buffer, part)
+    long = bytes([dice.below(256) for _ in range(300)])
+    print([long.find(bytes([value]), value % 11, 300 - value % 7) for value in range(256)])
     print(bytes(4), bytes([1, 2, 255]), bytes(bytearray(b"ab")))
 
 

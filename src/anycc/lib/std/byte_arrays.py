@@ -7,7 +7,7 @@ from anycc.lib.std.heap import reallocate
 from anycc.lib.std.intrinsics import unsigned_less
 from anycc.lib.std.lists import locate, repeated_length
 from anycc.lib.std.memory import CALLER, Byte, Int32, Pointer, Site, address_of, copy_items, fill_bytes, reinterpret
-from anycc.lib.std.spans import MAX_LENGTH, clamp, data_of, find_byte, same_bytes
+from anycc.lib.std.spans import MAX_LENGTH, clamp, data_of, find_byte, same_aligned_bytes, same_bytes
 from anycc.lib.std.traps import trap
 
 
@@ -150,7 +150,7 @@ class ByteArray:
         return copy_bytes(self.data, self.length)
 
     def __eq__(self, other: ByteArray) -> bool:  # type: ignore[override]
-        return self.length == other.length and same_bytes(self.data, other.data, self.length)
+        return self.length == other.length and same_aligned_bytes(self.data, other.data, self.length)
 
     def eq_bytes(self, other: bytes) -> bool:
         return self.length == len(other) and self.startswith(other)
@@ -162,7 +162,7 @@ class ByteArray:
         return find_byte(self.data, value, 0, self.length) >= 0
 
     def startswith(self, prefix: bytes) -> bool:
-        return len(prefix) <= self.length and same_bytes(self.data, data_of(prefix), len(prefix))
+        return len(prefix) <= self.length and same_aligned_bytes(self.data, data_of(prefix), len(prefix))
 
     def endswith(self, suffix: bytes) -> bool:
         start = self.length - len(suffix)

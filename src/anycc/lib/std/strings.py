@@ -16,12 +16,15 @@ from anycc.lib.std.spans import (
     clamp,
     data_of,
     find_byte,
+    quad_at,
+    same_aligned_bytes,
     same_bytes,
     stride,
 )
 from anycc.lib.std.traps import trap
 
 _CHARACTER_SIZE: Final = 16  # Of a whole string of one character.
+_HASH_FACTOR: Final = 0x2545F4914F6CDD1D
 
 
 class Str:
@@ -111,10 +114,13 @@ class Str:
 
     def _compute_hash(self) -> int:
         data = data_of(self)
-        value = self.length
-        for index in range(self._byte_count()):
-            value = value * 131 + data[index]
-        self.hash = (value ^ value >> 31) & MAX_LENGTH
+        count = self._byte_count()
+        value = count
+        for index in range(0, count - 3, 4):
+            value = (value ^ value >> 32) * _HASH_FACTOR + quad_at(data, index)
+        for index in range(count & -4, count):
+            value = value * 257 + data[index]
+        self.hash = (value ^ value >> 32) * _HASH_FACTOR >> 32
         return self.hash
 
     def _byte_count(self) -> int:
@@ -124,11 +130,9 @@ class Str:
         return self.length == other.length and self._same_characters(other)
 
     def _same_characters(self, other: Str) -> bool:
-        if self is other:
-            return True
-        return self.narrow_length == other.narrow_length and same_bytes(
-            data_of(self), data_of(other), self._byte_count()
-        )
+        if self.narrow_length != other.narrow_length:
+            return False
+        return self is other or same_aligned_bytes(data_of(self), data_of(other), self._byte_count())
 
     def __lt__(self, other: Str) -> bool:
         for index in range(min(self.length, other.length)):
