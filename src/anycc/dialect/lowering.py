@@ -165,7 +165,9 @@ class _Lowering:
                 return [out.binary(Op.EQ, self.scalar(node.value), out.i32(0))]
             case tree.Allocate():
                 assert isinstance(node.type, Instance)
-                return [self.allocate(object_size(node.type))]
+                return [self.allocate(object_size(node.type) + node.extra)]
+            case tree.SizeOf():
+                return [out.word(object_size(node.instance))]
             case tree.Frame():
                 return [self.frame]
             case _:

@@ -14,9 +14,8 @@ from anycc.dialect.parse.syntax import Expr, FunctionDef
 
 def _add_closure(cx: Context, definition: FunctionDef, signature: Type) -> Context:
     outer = cx.function
-    function = cx.program.add_function(
-        f"{outer.symbol.name}_{definition.name}", cx.module, definition.position, signature
-    )
+    name = f"{outer.symbol.name}_lambda" if definition.name == "lambda" else definition.name
+    function = cx.program.add_function(name, cx.module, definition.position, signature)
     function.parent = outer
     function.bindings = outer.bindings
     for local, parameter in zip(function.parameters, definition.parameters):

@@ -147,7 +147,7 @@ def _from_integer(cx: Context, value: Node, target: Type, position: int) -> Node
         return tree.Operation(target, Op.SIGNED_TO_FLOAT, [value])
     if target.kind is not Kind.MACHINE:
         return value if target.kind is Kind.INT else None
-    if cx.module.is_runtime:
+    if cx.module.is_runtime or (isinstance(value, Const) and 0 <= value.value <= 0xFF):
         return cx.resize(value, target)
     steps: list[Node] = []
     held = cx.hold(value, steps)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Final
 
-from anycc.dialect.check.arithmetic import apply
+from anycc.dialect.check.arithmetic import apply, offset_pointer
 from anycc.dialect.check.calls import as_arguments, invoke, method_of
 from anycc.dialect.check.context import Context
 from anycc.dialect.check.conversions import check_as, check_value, coerce, common_type, is_builtin
 from anycc.dialect.check.enums import distinct_members
-from anycc.dialect.check.objects import construct
+from anycc.dialect.check.objects import construct, write_attribute
 from anycc.dialect.check.places import assign
 from anycc.dialect.errors import DialectError
 from anycc.dialect.model import tree
@@ -21,6 +21,7 @@ from anycc.ir.ops import Op
 
 VIEWS: Final = ("keys", "values", "items")
 _MOST_UNLISTED: Final = 6  # A loop over a list display of up to this many items makes no list.
+_LARGEST_JOINED_ARRAY: Final = 256  # A list display up to this size is one allocation, its items after its fields.
 _MOST_RESERVED: Final = 1 << 24
 MOST_TUPLE_PARTS: Final = 256
 ITERATORS: Final = ("range", "enumerate", "zip", "reversed")
@@ -251,10 +252,21 @@ def _shadow(cx: Context, target: Expr, bound: list[str]) -> None:
 
 
 def make_list(cx: Context, items: list[Node], item_type: Type, position: int) -> Node:
+    type = cx.program.builtin_type("list", [item_type])
+    count = cx.integer(len(items))
+    size = len(items) * item_type.size
     steps: list[Node] = []
-    room = as_arguments([cx.integer(len(items))], position)
-    made = cx.hold(construct(cx, cx.program.builtin_type("list", [item_type]), room, position), steps)
-    steps.extend([invoke(cx, made, "push", [item], position) for item in items])
+    if not 0 < size <= _LARGEST_JOINED_ARRAY or cx.program.options.checked:
+        made = cx.hold(construct(cx, type, as_arguments([count], position), position), steps)
+        return cx.sequence(steps + [invoke(cx, made, "push", [item], position) for item in items], made)
+    values = [cx.hold(coerce(cx, item, item_type, position), steps) for item in items]
+    made = cx.hold(tree.Allocate(type, size), steps)
+    pointer = cx.program.builtin_type("Pointer", [item_type])
+    array = cx.hold(tree.Operation(pointer, Op.ADD, [made, tree.SizeOf(cx.types.word, type)]), steps)
+    for name, value in [("items", array), ("length", count), ("capacity", count)]:
+        steps.append(write_attribute(cx, made, name, value, position))
+    for index, value in enumerate(values):
+        steps.append(tree.Store(cx.types.none, offset_pointer(cx, array, cx.integer(index)), value))
     return cx.sequence(steps, made)
 
 

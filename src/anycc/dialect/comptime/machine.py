@@ -167,7 +167,7 @@ class Machine:
             made = Cell(numbers[-1])
             old = cells[1] if name == "reallocate" else None
             if old is not None:
-                self.storage.copy(made, 0, old, 0, numbers[2])
+                self.storage.copy(made, 0, old, numbers[1], numbers[2])
             return 0, made
         if name == "memmove":
             to = cells[0]

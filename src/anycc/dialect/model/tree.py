@@ -71,7 +71,14 @@ class Static(Node):
 
 @dataclass(eq=False, slots=True)
 class Allocate(Node):
-    """An object with nothing in it yet."""
+    """An object with nothing in it yet, and `extra` bytes after it."""
+
+    extra: int = 0
+
+
+@dataclass(eq=False, slots=True)
+class SizeOf(Node):
+    instance: Instance
 
 
 @dataclass(eq=False, slots=True)
