@@ -71,6 +71,10 @@ def escapes(fault: str) -> None:
             holder.text = inner * 10_000  # large: a reference would outlive its region
         elif fault == "tuple":
             pairs.append((1, inner))  # tuple: a reference would outlive its region
+        elif fault == "copy":
+            words = [inner]
+            with region_of(table):
+                print(words.copy())  # copy: a reference would outlive its region
         elif fault == "visit":
             with region_of(table):
                 table[inner] = 1  # visit: a reference would outlive its region

@@ -111,9 +111,7 @@ class List(Generic[T]):
         self.__setitem__(index, value, site)
 
     def set_slice(self, other: List[T], start: int = 0, stop: int = MAX_LENGTH, site: Site = CALLER) -> None:
-        if CHECKED:
-            for index in range(other.length):
-                check_references(self, other.items[index], site)
+        self._check_items_of(other, site)
         if other is self:
             other = self.copy()
         count = other.length
@@ -122,6 +120,12 @@ class List(Generic[T]):
         self._resize_gap(start, stop, count)
         if count != 0:
             copy_items(self.items + start, other.items, count)
+
+    def _check_items_of(self, other: List[T], site: Site) -> None:
+        """The checked build's barrier, for items that are copied in bulk."""
+        if CHECKED:
+            for index in range(other.length):
+                check_references(self, other.items[index], site)
 
     def delete_slice(self, start: int = 0, stop: int = MAX_LENGTH) -> None:
         start = clamp(start, self.length)
@@ -171,13 +175,14 @@ class List(Generic[T]):
                 total += 1
         return total
 
-    def slice(self, start: int = 0, stop: int = MAX_LENGTH) -> List[T]:
+    def slice(self, start: int = 0, stop: int = MAX_LENGTH, site: Site = CALLER) -> List[T]:
         start = clamp(start, self.length)
         count = max(clamp(stop, self.length) - start, 0)
         result = List[T](count)
         result.length = count
         if count != 0:
             copy_items(result.items, self.items + start, count)
+        result._check_items_of(result, site)
         return result
 
     def stepped(self, start: int = OMITTED, stop: int = OMITTED, step: int = 1, site: Site = CALLER) -> List[T]:
@@ -189,8 +194,8 @@ class List(Generic[T]):
             result.push(self.items[first + index * step], site)
         return result
 
-    def copy(self) -> List[T]:
-        return self.slice()
+    def copy(self, site: Site = CALLER) -> List[T]:
+        return self.slice(0, MAX_LENGTH, site)
 
     def __add__(self, other: List[T], site: Site = CALLER) -> List[T]:
         result = List[T](self.length + other.length)
