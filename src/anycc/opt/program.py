@@ -9,6 +9,7 @@ from anycc.lib.std.regions import region
 from anycc.opt.call_graph import CallGraph
 from anycc.opt.inlining import inline_calls, may_be_inlined
 from anycc.opt.linkage import bind_code, bind_data, needs_binding
+from anycc.opt.method_size import split_large_function
 from anycc.opt.options import OptimiserOptions
 from anycc.opt.pipeline import AFTER_INLINING, BEFORE_LINK, BEFORE_UNWINDING, FOR_BACK_ENDS, check, run_passes
 from anycc.opt.unwinding import UnwindState, drop_idle_handlers, lower_unwinding
@@ -36,11 +37,12 @@ class _Optimiser:
         self.graph = CallGraph(module)
 
     def run(self) -> None:
-        for symbol in self.graph.callees_first():
+        order = self.graph.callees_first()
+        for symbol in order:
             with region():
                 self._optimise(symbol)
         reachable = find_reachable(self.module)
-        for symbol in self.module.symbols:
+        for symbol in order:
             if self.graph.inlinable[symbol.index] and reachable[symbol.index]:
                 with region():
                     self._finish(unpack(self.module, symbol))
@@ -65,4 +67,9 @@ class _Optimiser:
         run_passes(fn, BEFORE_UNWINDING, self.options)
         lower_unwinding(fn, self.unwind_state, self.graph)
         run_passes(fn, FOR_BACK_ENDS, self.options)
+        if self.options.for_jit and self.options.level > 0:
+            for part in split_large_function(fn):
+                check(part, "outlining", self.options)
+                pack(part)
+            check(fn, "outlining", self.options)
         pack(fn)

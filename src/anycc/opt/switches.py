@@ -14,6 +14,7 @@ from anycc.lib.std.intrinsics import unsigned_less, wrap_sub
 from anycc.opt.emitter import Emitter
 
 _MIN_TABLE_RANGES: Final = 4
+_MAX_TABLE_RANGES: Final = 512  # so that a function with a huge switch can be cut between tables
 _MAX_ENTRIES_PER_CASE: Final = 8
 _MAX_LINEAR_TESTS: Final = 3
 
@@ -62,7 +63,9 @@ def _find_clusters(table: SwitchTable) -> list[_Cluster]:
 
 def _is_dense(values: list[int], ranges: list[_Cluster], start: int, end: int) -> bool:
     span = wrap_sub(values[ranges[end - 1].last], values[ranges[start].first])
-    return unsigned_less(span, _MAX_ENTRIES_PER_CASE * max(end - start, _MIN_TABLE_RANGES))
+    return end - start <= _MAX_TABLE_RANGES and unsigned_less(
+        span, _MAX_ENTRIES_PER_CASE * max(end - start, _MIN_TABLE_RANGES)
+    )
 
 
 class _Lowering(Emitter):
