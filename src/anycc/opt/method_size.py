@@ -56,8 +56,7 @@ def split_large_function(fn: Function) -> list[Function]:
     _split_long_blocks(fn)
     outliner = Outliner(fn)
     _Planner(fn, outliner).run()
-    order_blocks(fn)
-    return outliner.parts
+    return outliner.finish()
 
 
 def _block_costs(fn: Function) -> list[_Cost]:

@@ -35,13 +35,19 @@ class Outliner:
         self.parts: list[Function] = []
 
     def outline(self, blocks: list[Block]) -> list[Block]:
-        """`blocks` start with the region's entry. Returns the stub's blocks; `order_blocks` will find them."""
+        """`blocks` start with the region's entry. Returns the stub's blocks."""
         extraction = _Extraction(self.fn, blocks, self.buffer)
         symbol = self.fn.module.add_local(f"{self.fn.symbol.name}.part.{len(self.fn.module.symbols)}")
         symbol.position = self.fn.symbol.position
         symbol.flags = NO_INLINE | (COLD if blocks[0].cold else 0)
         self.parts.append(extraction.run(symbol))
         return extraction.stub
+
+    def finish(self) -> list[Function]:
+        """The new functions."""
+        for fn in [self.fn] + self.parts:
+            order_blocks(fn)
+        return self.parts
 
 
 class _Extraction(Emitter):
@@ -156,7 +162,6 @@ class _Extraction(Emitter):
             for inst in block.phis + block.insts:
                 inst.args = [param_of.get(arg, arg) for arg in inst.args]
         part.blocks = [self.entry] + self.blocks
-        order_blocks(part)
         return part
 
 
