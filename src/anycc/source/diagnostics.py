@@ -227,8 +227,12 @@ class Diagnostics:
         self.output.extend(text.encode("latin-1"))
 
 
+def _is_control(character: str) -> bool:
+    return (ord(character) < 32 and character not in "\n\t") or ord(character) == 127
+
+
 def _printable(text: str) -> str:
     """Messages quote users' text, which must not drive their terminal."""
-    return "".join(
-        [c if (ord(c) >= 32 and ord(c) != 127) or c == "\n" or c == "\t" else f"\\x{ord(c):02x}" for c in text]
-    )
+    if not any(_is_control(character) for character in text):
+        return text
+    return "".join([f"\\x{ord(character):02x}" if _is_control(character) else character for character in text])

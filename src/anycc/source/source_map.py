@@ -125,6 +125,7 @@ class SourceMap:
         self._expansion_bases: list[int] = []
         self._expansion_bodies: list[int] = []
         self._expansion_sites: list[int] = []
+        self._outermost_sites: list[int] = []
         self._expansion_names: list[str] = []
 
     def add_file(self, path: str, text: bytes, included_from: int = NO_LOCATION, is_system: bool = False) -> SourceFile:
@@ -137,6 +138,7 @@ class SourceMap:
 
     def add_expansion(self, name: str, body: int, length: int, site: int) -> int:
         """Record a use, at `site`, of the macro spelled at `body`. Returns what to add to the body's locations."""
+        self._outermost_sites.append(self.file_location(site))
         base = self.next_macro_location
         self.next_macro_location = base + length
         self._expansion_bases.append(base)
@@ -153,9 +155,10 @@ class SourceMap:
 
     def file_location(self, location: int) -> int:
         """The place in a file that produced `location`: the use of the outermost macro."""
-        while location >= FIRST_MACRO_LOCATION:
-            location = self._expansion_sites[_last_at_most(self._expansion_bases, location)]
-        return location
+        if location < FIRST_MACRO_LOCATION:
+            return location
+        bases = self._expansion_bases
+        return self._outermost_sites[-1 if location >= bases[-1] else _last_at_most(bases, location)]
 
     def spelling_location(self, location: int) -> int:
         """The place in a file where the token at `location` is written."""
