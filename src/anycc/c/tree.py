@@ -54,7 +54,8 @@ class Variable(Object):
     is_register: bool = False
     is_constexpr: bool = False
     address_taken: bool = False
-    assignments: int = 0
+    assigned: bool = False
+    unread_uses: int = 0  # The statements that only assign to it.
     first_read: int = 0  # Where it is first mentioned in code that may run.
     value: Expr | None = None  # The first value, if one expression gives all of it.
     contents: Contents | None = None  # The first value of a static variable, or of an aggregate in braces.

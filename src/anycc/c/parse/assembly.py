@@ -57,8 +57,7 @@ def assembly_statement(p: Parser, scope: FunctionScope) -> Stmt:
     p.end_with_semicolon("'asm'")
     for output in outputs:
         if isinstance(output.value, Name) and isinstance(output.value.target, Variable):
-            output.value.target.assignments += 1
-            output.value.target.uses += 1
+            output.value.target.assigned = True
     if _has_instructions(template):
         return Unsupported(location, "inline assembly is not supported")
     effects = _operand_effects(p.cx, outputs, inputs)

@@ -159,7 +159,7 @@ def check_modifiable(cx: Context, target: Expr, location: int) -> bool:
 
 def assign(cx: Context, target: Expr, value: Expr, location: int) -> Expr:
     if isinstance(target, Name) and isinstance(target.target, Variable):
-        target.target.assignments += 1
+        target.target.assigned = True
     if not check_modifiable(cx, target, location):
         return cx.invalid(location)
     return Assign(target.type.unqualified, location, target, assigned(cx, value, target.type, Purpose.ASSIGNMENT))

@@ -4,6 +4,7 @@ from anycc.c.attributes import CONSTRUCTOR, DEPRECATED, DESTRUCTOR, NO_DISCARD, 
 from anycc.c.sema.context import Context
 from anycc.c.tree import (
     AddressOf,
+    Assign,
     Binary,
     Call,
     Constant,
@@ -54,9 +55,9 @@ def _check_local(cx: Context, variable: Variable) -> None:
             cx.warn("unused-parameter", variable.location, f"unused parameter '{name}'")
     elif variable.uses == 0:
         cx.warn("unused-variable", variable.location, f"unused variable '{name}'")
-    elif variable.uses == variable.assignments and not variable.type.qualifiers & VOLATILE:
+    elif variable.uses == variable.unread_uses and not variable.type.qualifiers & VOLATILE:
         cx.warn("unused-but-set-variable", variable.location, f"variable '{name}' set but not used")
-    elif variable.first_read != 0 and variable.assignments == 0 and not variable.address_taken:
+    elif variable.first_read != 0 and not variable.assigned and not variable.address_taken:
         if variable.automatic and variable.value is None and variable.type.in_register:
             cx.warn("uninitialized", variable.first_read, f"variable '{name}' is uninitialized when used here")
             cx.note(variable.location, f"'{name}' is declared here")
@@ -86,7 +87,10 @@ def _is_in_main_file(cx: Context, location: int) -> bool:
 
 def check_discarded(cx: Context, expression: Expr) -> None:
     """The expression is a statement of its own. Macros often end in a value that nobody needs."""
-    if isinstance(expression, Call):
+    if isinstance(expression, Assign):
+        if isinstance(expression.target, Name) and isinstance(expression.target.target, Variable):
+            expression.target.target.unread_uses += 1
+    elif isinstance(expression, Call):
         callee = expression.callee
         if isinstance(callee, AddressOf) and isinstance(callee.operand, Name) and callee.operand.target.has(NO_DISCARD):
             if not expression.type.is_void:
