@@ -80,6 +80,7 @@ class Definition:
     body: list[Stmt] = field(default_factory=list)
     addressed_labels: list[Label] = field(default_factory=list)  # The address of each is its place here, from 1.
     calls_setjmp: bool = False
+    has_label_in_expression: bool = False
     end: int = 0
 
 

@@ -128,6 +128,8 @@ int main(void) {
     if (setjmp(outer_buffer) != 1 || ++jumps < 3)
         descend(3);
     printf("%d %d %d\n", jumps, FIND(probes, -3), FIND(probes, 42));
+    if (text[0] - 'a' == setjmp(outer_buffer))
+        descend(1);
     int count = 0;
     printf("%d ", count++ ?: 7);
     printf("%d\n", count++ ?: 7);

@@ -3,7 +3,7 @@
 from typing import Final
 
 from anycc.c.arithmetic.scalars import value_type
-from anycc.c.lower import places, values
+from anycc.c.lower import values
 from anycc.c.lower.frame import Frame, Landing
 from anycc.c.sema.flow import never_returns
 from anycc.c.tree import AddressOf, Call, Function, Name
@@ -16,12 +16,14 @@ _JUMP_STATE: Final = "__anycc_jump"
 """Three words that `longjmp` fills: the frame's marker, the number of the `setjmp` in it, and the value."""
 
 
-def call(frame: Frame, node: Call) -> Inst:
+def call(frame: Frame, node: Call, storage: Inst | None) -> Inst:
+    """A result that fits no register goes to `storage`, or else to a temporary."""
     builder = frame.builder
     callee = node.callee
     function = _direct_target(node)
     pointer = values.value(frame, callee) if function is None else frame.nowhere
-    storage = None if node.type.in_register or node.type.is_void else frame.temporary(node.type)
+    if storage is None and not node.type.in_register and not node.type.is_void:
+        storage = frame.temporary(node.type)
     arguments = _arguments(frame, node, storage)
     signature = callee.type.base.signature
     flags = VARIADIC if signature is not None and signature.variadic else 0
@@ -54,7 +56,7 @@ def _arguments(frame: Frame, node: Call, storage: Inst | None) -> list[Inst]:
     arguments: list[Inst] = [] if storage is None else [storage]
     extra: list[Inst] = []
     for index, argument in enumerate(node.arguments):
-        passed = places.snapshot(frame, argument.type, values.value(frame, argument))
+        passed = values.private_value(frame, argument)
         if index < fixed:
             arguments.append(passed)
         elif passed.ty is Ty.I32 and builder.pointer is Ty.I64 and not frame.types.model.big_endian:

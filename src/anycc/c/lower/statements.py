@@ -3,7 +3,7 @@
 from typing import Final
 
 from anycc.c.arithmetic.scalars import value_type
-from anycc.c.lower import branches, places, values, variables
+from anycc.c.lower import branches, values, variables
 from anycc.c.lower.frame import Frame
 from anycc.c.tree import (
     Block,
@@ -78,7 +78,7 @@ def run(frame: Frame, statement: Stmt) -> None:
 
 def statement_expression(frame: Frame, node: StatementExpression) -> Inst:
     run_all(frame, node.body)
-    result = places.snapshot(frame, node.type, values.value(frame, node.result))
+    result = values.private_value(frame, node.result)
     run(frame, node.leave)
     return result
 
@@ -179,9 +179,11 @@ def _merge_adjacent_labels(frame: Frame, body: Stmt) -> None:
 def _return(frame: Frame, statement: Return) -> None:
     builder = frame.builder
     frame.locate(statement.location)
-    result = None if statement.value is None else values.value(frame, statement.value)
-    if result is not None and not frame.result.in_register and not frame.result.is_void:
-        builder.copy(builder.fn.params[0], result, frame.result.size)
+    result: Inst | None = None
+    if statement.value is not None and (frame.result.in_register or frame.result.is_void):
+        result = values.value(frame, statement.value)
+    elif statement.value is not None:
+        values.compute_into(frame, statement.value, builder.fn.params[0])
     _run_cleanups(frame, statement.guard, None)
     leave_function(frame, result)
 

@@ -4,6 +4,7 @@ from anycc.c.arithmetic import scalars
 from anycc.c.attributes import CONSTRUCTOR, DESTRUCTOR, USED
 from anycc.c.lower import calls, statements, variables
 from anycc.c.lower.frame import Frame
+from anycc.c.lower.reentry import pass_values_through_variables
 from anycc.c.lower.symbols import Symbols, has_definition
 from anycc.c.sema.context import Context
 from anycc.c.tree import Definition, Function, Object, Variable
@@ -85,6 +86,8 @@ def _lower_function(symbols: Symbols, function: Function, definition: Definition
             builder.trap()
     builder.enter(frame.prologue)
     builder.jump(start)
+    if definition.calls_setjmp or definition.has_label_in_expression:
+        pass_values_through_variables(builder)
     return builder.finish()
 
 

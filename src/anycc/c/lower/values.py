@@ -68,7 +68,7 @@ def _compute(frame: Frame, node: Expr) -> Inst:
     if isinstance(node, Convert):
         return _convert(frame, node)
     if isinstance(node, Call):
-        return calls.call(frame, node)
+        return calls.call(frame, node, None)
     if isinstance(node, Assign):
         assigned = value(frame, node.value)
         return places.write(frame, place(frame, node.target), assigned)
@@ -119,6 +119,26 @@ def _compute_rare(frame: Frame, node: Expr) -> Inst:
             return builder.i32(0)
 
 
+def private_value(frame: Frame, node: Expr) -> Inst:
+    """A value that nothing else reads or writes."""
+    result = value(frame, node)
+    if node.type.in_register:
+        return result
+    match node:
+        case Call() | Binary() | Unary() | Conditional() | CompoundLiteral() | PartsConstant():
+            return result
+        case _:
+            return places.snapshot(frame, node.type, result)
+
+
+def compute_into(frame: Frame, node: Expr, address: Inst) -> None:
+    """Give an object that has no value yet one that fits no register."""
+    if isinstance(node, Call):
+        calls.call(frame, node, address)
+    else:
+        frame.builder.copy(address, value(frame, node), node.type.size)
+
+
 def effect(frame: Frame, node: Expr) -> None:
     if isinstance(node, Logical):
         branches.logical_effect(frame, node)
@@ -130,7 +150,7 @@ def bind(frame: Frame, node: Let) -> Expr:
     """Work out the held values, and give the expression that uses them."""
     body: Expr = node
     while isinstance(body, Let):
-        frame.held[body.held] = places.snapshot(frame, body.value.type, value(frame, body.value))
+        frame.held[body.held] = private_value(frame, body.value)
         body = body.body
     return body
 

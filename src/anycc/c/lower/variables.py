@@ -16,8 +16,10 @@ def define(frame: Frame, variable: Variable) -> None:
         _allocate(frame, variable, size)
         if variable.contents is not None:
             builder.emit(Op.FILL, Ty.VOID, [frame.address(variable), builder.i32(0), size])
-    elif variable.value is not None:
+    elif variable.value is not None and variable.type.in_register:
         assign(frame, variable, values.value(frame, variable.value))
+    elif variable.value is not None:
+        values.compute_into(frame, variable.value, frame.address(variable))
     elif variable.contents is not None:
         _fill(frame, variable, variable.contents)
 

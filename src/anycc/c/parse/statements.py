@@ -63,8 +63,11 @@ def statement_expression(p: Parser) -> Expr:
     outer = scope.guard
     body: list[Stmt] = []
     cx.scopes.open()
+    labels_before = scope.label_count
     end = _block_items(p, scope, body)
     close_scope(cx)
+    if scope.label_count != labels_before:
+        scope.definition.has_label_in_expression = True
     result = cx.nothing(end)
     last = body[-1] if len(body) > 0 else None
     if isinstance(last, Evaluate):
@@ -142,6 +145,7 @@ def _starts_label(p: Parser) -> bool:
 def _label(p: Parser, scope: FunctionScope, may_be_unused: bool) -> Stmt:
     """label: (identifier | 'case' constant ('...' constant)? | 'default') ':'"""
     token = p.advance()
+    scope.label_count += 1
     if token.kind is Kind.IDENTIFIER:
         p.advance()
         attributes = attribute_lists.attributes(p, None) if p.at(Kind.ATTRIBUTE) else None

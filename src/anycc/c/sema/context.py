@@ -49,6 +49,7 @@ class FunctionScope:
     labels: dict[str, Label] = field(default_factory=dict)
     used_labels: list[Label] = field(default_factory=list)
     gotos: list[Goto] = field(default_factory=list)
+    label_count: int = 0  # Of the labels defined so far, cases too.
     guard: Guard | None = None
     on_break: Label | None = None
     on_continue: Label | None = None
@@ -73,6 +74,7 @@ class Context:
         self.pending_sizes: list[Expr] = []
         self.checks_usage = any(diagnostics.is_enabled(name) for name in _USAGE_WARNINGS)
         self.checks_formats = diagnostics.is_enabled("format")
+        self.suggestions_left = 20  # For warnings, which have no limit of their own. Each reads every name.
         self.folder = _scratch_builder(model)
 
     def error(self, location: int, text: str) -> None:

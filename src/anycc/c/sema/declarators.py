@@ -106,7 +106,7 @@ def parameter_type(cx: Context, specifiers: Specifiers, declarator: Declarator) 
 def _with_machine_attributes(cx: Context, type: Type, attributes: Attributes) -> Type:
     qualifiers = type.qualifiers
     if attributes.mode != "":
-        type = _type_of_mode(cx, type, attributes)
+        type = type_of_mode(cx, type, attributes)
     if attributes.vector_size != 0 and not type.is_error:
         if not type.is_real or type.is_bool or type.has_parts or type.size == UNKNOWN:
             return cx.reject_at(attributes.location, f"invalid vector element type {describe(type)}").type
@@ -118,7 +118,7 @@ def _with_machine_attributes(cx: Context, type: Type, attributes: Attributes) ->
     return qualify(type, qualifiers)
 
 
-def _type_of_mode(cx: Context, type: Type, attributes: Attributes) -> Type:
+def type_of_mode(cx: Context, type: Type, attributes: Attributes) -> Type:
     mode = attributes.mode
     size = (
         cx.types.void_pointer.size if mode in ("word", "pointer", "unwind_word") else _INTEGER_MODE_SIZES.get(mode, 0)

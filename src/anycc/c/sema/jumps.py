@@ -120,7 +120,8 @@ def check_cases(cx: Context, switch: Switch, enumeration: Enumeration | None) ->
         if _ordered(case.low, type) <= _ordered(before.high, type):
             cx.error(case.label.location, f"duplicate case value '{case.low}'")
             cx.note(before.label.location, "previous case is here")
-    if enumeration is not None and switch.default is None:
+    is_wanted = cx.diagnostics.is_enabled("switch") or cx.diagnostics.is_enabled("return-type")
+    if is_wanted and enumeration is not None and switch.default is None:
         _check_coverage(cx, switch, enumeration)
 
 

@@ -49,9 +49,10 @@ def implicit_function(cx: Context, name: str, location: int) -> Expr:
     if known is None:
         library = library_function(cx, name)
         text = f"implicit declaration of function '{name}'"
-        if cx.standard >= 1999 and library is None:
-            callable_names = [other.name for other in cx.unit.objects if isinstance(other, Function)]
-            text += did_you_mean(name, callable_names) if len(callable_names) < 1 << 14 else ""
+        is_shown = cx.standard >= 1999 and cx.diagnostics.is_enabled("implicit-function-declaration")
+        if is_shown and library is None and cx.suggestions_left > 0:
+            cx.suggestions_left -= 1
+            text += did_you_mean(name, [other.name for other in cx.unit.objects if isinstance(other, Function)])
         if cx.standard >= 2023:
             cx.error(location, text)
         elif cx.standard >= 1999:

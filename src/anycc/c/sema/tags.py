@@ -5,7 +5,7 @@ from anycc.c.limits import MAX_NESTING
 from anycc.c.sema.constants import integer_constant, is_negative
 from anycc.c.sema.context import Context
 from anycc.c.sema.declarations import bind
-from anycc.c.sema.declarators import Declarator
+from anycc.c.sema.declarators import Declarator, type_of_mode
 from anycc.c.sema.folding import wrapped
 from anycc.c.sema.scopes import Binding
 from anycc.c.tree import Constant, Enumerator, Expr
@@ -177,8 +177,10 @@ def finish_enumeration(cx: Context, enumeration: Enumeration, attributes: Attrib
     signed = any(member.value < 0 and member.type.signed for member in members)
     packed = cx.options.short_enums or (attributes is not None and attributes.flags & PACKED != 0)
     type = cx.types.integer_of_size(1 if packed else cx.types.signed_int.size, signed)
+    if attributes is not None and attributes.mode != "":
+        type = type_of_mode(cx, type, attributes)
     for member in members:
-        while type.size < 8 and not _fits(member.value, member.type.signed, type):
+        while type.is_integer and type.size < 8 and not _fits(member.value, member.type.signed, type):
             type = cx.types.integer_of_size(type.size * 2, signed)
     _represent(enumeration, type)
     for member in members:
