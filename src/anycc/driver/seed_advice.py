@@ -9,13 +9,14 @@ from anycc.driver.installation import find_zig, setting
 from anycc.driver.seed_changes import BOOTSTRAP, Change, Procedure, classify, steps_of
 from anycc.driver.seed_file import SEED, SEED_BUILTIN, read_provenance, sources_digest
 from anycc.driver.seed_shapes import Shape, read_shapes
-from anycc.driver.seed_tools import git, output_of, tell
+from anycc.driver.seed_tools import git, in_folder, output_of, tell
 from anycc.ir.position import position_line
 from anycc.lib.std import system
 from anycc.support.hashes import sha256_hex
 from anycc.target.host import host_target
 
 _BUILTIN: Final = "src/anycc/lib/builtin.py"
+_TRIAL_OUTPUT: Final = "build/trial.c"  # The seed sees nothing outside the checkout.
 _NEEDS_A_SEED: Final = 1
 
 
@@ -30,7 +31,7 @@ def advise(checkout: str, revision: str, scratch: str) -> int:
         tell(f"{'fine' if change.procedure is Procedure.NONE else 'needs a seed'}: {change.description}")
     pending = [change for change in changes if change.procedure is not Procedure.NONE]
     if not pending and not _seed_compiles_the_tree(checkout, scratch):
-        tell("needs a seed: the seed cannot compile the source, as it says above. Unless that is a mistake in the source,")
+        tell("needs a seed: the seed cannot compile the source, as it says above. Unless that is a plain mistake,")
         tell("the source uses a feature of the dialect, or a fix, that is newer than the seed.")
         pending.append(Change(Procedure.TRIVIAL, "", ""))
     if not pending:
@@ -56,8 +57,10 @@ def _seed_compiles_the_tree(checkout: str, scratch: str) -> bool:
     if sources_digest(checkout) == read_provenance(checkout).sources:
         return True
     seed = _runnable_seed(checkout, scratch)
-    in_checkout = ["sh", "-c", 'cd "$0" && exec "$@"', checkout]
-    return system.run(in_checkout + [seed, "-target", host_target().name(), "-o", "build/anycc2.c"]) == 0
+    if system.run(in_folder(checkout, [seed, "-target", host_target().name(), "-o", _TRIAL_OUTPUT])) != 0:
+        return False
+    system.remove(f"{checkout}/{_TRIAL_OUTPUT}")
+    return True
 
 
 def _runnable_seed(checkout: str, scratch: str) -> str:
@@ -71,7 +74,9 @@ def _runnable_seed(checkout: str, scratch: str) -> str:
         tell("Building the seed to try it on the source; this is needed once for each seed.")
         output_of(compiler + ["-o", f"{scratch}/wasm2c", f"{stage1}/wasm2c.c"])
         output_of([f"{scratch}/wasm2c", f"{checkout}/{SEED}", f"{scratch}/anycc1.c"])
-        output_of(compiler + ["-I", stage1, "-o", f"{scratch}/anycc1", f"{scratch}/anycc1.c", f"{stage1}/wasi.c", "-lm"])
+        output_of(
+            compiler + ["-I", stage1, "-o", f"{scratch}/anycc1", f"{scratch}/anycc1.c", f"{stage1}/wasi.c", "-lm"]
+        )
         system.make_directories(f"{checkout}/build")
         system.write_executable(program, system.read_file(f"{scratch}/anycc1"))
     return program

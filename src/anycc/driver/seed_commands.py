@@ -9,7 +9,7 @@ from anycc.driver.installation import find_checkout, find_zig, python_beside
 from anycc.driver.seed_advice import advise
 from anycc.driver.seed_file import SEED, SEED_BUILTIN, Provenance, read_provenance, seal, sources_digest
 from anycc.driver.seed_main import compile_program
-from anycc.driver.seed_tools import git, output_of, tell
+from anycc.driver.seed_tools import git, in_folder, output_of, tell
 from anycc.lib.std import system
 from anycc.support.hashes import sha256_hex
 from anycc.target.target import select_target
@@ -78,8 +78,7 @@ def _verify_seed(checkout: str, scratch: str) -> None:
     system.set_environment("ANYCC_ENGINE", "python")
     system.set_environment("PYTHONPATH", f"{scratch}/src")
     python = python_beside()
-    in_scratch = ["sh", "-c", 'cd "$0" && exec "$@"', scratch]
-    output_of(in_scratch + ["python3" if python is None else python, "-m", "anycc", "self", "update-seed"])
+    output_of(in_folder(scratch, ["python3" if python is None else python, "-m", "anycc", "self", "update-seed"]))
     for name in [SEED, SEED_BUILTIN]:
         if system.read_file(f"{scratch}/{name}") != system.read_file(f"{checkout}/{name}"):
             raise DriverError(f"{name} does not reproduce from {origin}")

@@ -1,4 +1,4 @@
-"""The seed's entry point: the dialect's front end and the C back end, and nothing else. It runs in a checkout's root."""
+"""The seed's entry point: only the dialect's front end and the C back end. It runs in a checkout's root."""
 
 from typing import Final
 

@@ -12,6 +12,11 @@ def output_of(words: list[str]) -> str:
     return output.decode("latin-1")
 
 
+def in_folder(folder: str, words: list[str]) -> list[str]:
+    """The command that runs `words` with another current directory."""
+    return ["sh", "-c", 'cd "$0" && exec "$@"', folder] + words
+
+
 def git(checkout: str, words: list[str]) -> str:
     return output_of(["git", "-C", checkout] + words)
 
