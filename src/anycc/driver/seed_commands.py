@@ -11,6 +11,7 @@ from anycc.driver.seed_file import SEED, SEED_BUILTIN, Provenance, read_provenan
 from anycc.driver.seed_main import compile_program
 from anycc.driver.seed_tools import git, in_folder, output_of, tell
 from anycc.lib.std import system
+from anycc.opt.options import OptimiserOptions
 from anycc.support.hashes import sha256_hex
 from anycc.target.target import select_target
 
@@ -42,7 +43,7 @@ def _update_seed(checkout: str, scratch: str) -> None:
     target = select_target("wasm32-wasi")
     options = PythonOptions(f"{package}/lib", target.triple, entry="main")
     options.constants["anycc.dialect.interpret.INTERPRET_MODE"] = "BY_NAME"
-    module = compile_program(f"{package}/driver/seed_main.py", options, target)
+    module = compile_program(f"{package}/driver/seed_main.py", options, target, OptimiserOptions(inlining=False))
     system.write_file(f"{scratch}/seed.ll", write_llvm(module, target, small=True))
     output_of([zig] + zig_arguments(target, f"{scratch}/seed.ll", f"{scratch}/seed.wasm"))
     seed = seal(system.read_file(f"{scratch}/seed.wasm"))

@@ -35,7 +35,7 @@ def main() -> int:
             options.entry = "main"
             options.constants = compiler_constants(_PACKAGE)
             words.append(f"{_PACKAGE}/driver/main.py")
-        system.write_file(words[3], write_c(compile_program(words[4], options, target), target))
+        system.write_file(words[3], write_c(compile_program(words[4], options, target, OptimiserOptions()), target))
     except FatalError:
         return FAULTY_INPUT
     except TargetError as wrong_target:
@@ -47,9 +47,8 @@ def main() -> int:
     return SUCCESS
 
 
-def compile_program(path: str, options: PythonOptions, target: Target) -> Module:
-    """One Python program, linked and kept small. Prints the diagnostics, and raises `FatalError` after an error."""
-    optimiser = OptimiserOptions(inlining=False)
+def compile_program(path: str, options: PythonOptions, target: Target, optimiser: OptimiserOptions) -> Module:
+    """One Python program, linked. Prints the diagnostics, and raises `FatalError` after an error."""
     diagnostics = Diagnostics(DiagnosticOptions())
     module = Module(path, target.model)
     try:

@@ -10,6 +10,7 @@ from anycc.driver.identity import compiler_constants
 from anycc.driver.installation import find_checkout
 from anycc.driver.options import Input, InputKind, Options
 from anycc.driver.outputs import write_output
+from anycc.driver.seed_commands import SEED_COMMANDS, seed_command
 from anycc.driver.session import Session
 from anycc.lib.std import system
 from anycc.target.host import host_target
@@ -32,6 +33,8 @@ def self_command(words: list[str]) -> int:
     elif name == "c-library":
         session = _session(words[1:])
         write_output(session.options.output, precompile_c_library(session))
+    elif name in SEED_COMMANDS:
+        return seed_command(name, words[1:])
     else:
         raise usage_error(f"'anycc self' has no command '{name}'\n{_USAGE[:-1]}")
     return SUCCESS

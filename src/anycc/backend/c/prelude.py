@@ -132,5 +132,9 @@ THREADED: Final = r"""
 ATOMICS(32) ATOMICS(64)
 """
 
-HOST_FUNCTIONS: Final = ["abort", "memmove", "memset"]
-"""Those that the prelude declares."""
+# Those that the prelude declares, with their parameters.
+HOST_FUNCTIONS: Final[dict[str, list[str]]] = {
+    "abort": [],
+    "memmove": ["void *", "void *", "size_t"],
+    "memset": ["void *", "int", "size_t"],
+}

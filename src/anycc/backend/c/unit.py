@@ -10,7 +10,7 @@ from anycc.backend.hosted.startup import add_startup
 from anycc.backend.hosted.symbols import fixed_parameter_count, host_import, is_exported, output_names
 from anycc.ir.module import COLD, NO_INLINE, THREAD_LOCAL, Import, Module, Symbol
 from anycc.ir.packing import unpack
-from anycc.ir.types import Scalar
+from anycc.ir.types import Scalar, value_type
 from anycc.lib.std.regions import region
 from anycc.target.target import Target
 
@@ -92,18 +92,21 @@ class _Unit:
 
     def define_imports(self) -> None:
         """Each import is a function with the IR's types, around a call of the host's with C's."""
-        declared = set(HOST_FUNCTIONS)
+        declared = HOST_FUNCTIONS.copy()
         for symbol in self.module.symbols:
             foreign = host_import(symbol)
             if foreign is None:
                 continue
+            types = [_HOST_TYPES[param] for param in foreign.params]
             if foreign.name not in declared:
-                declared.add(foreign.name)
+                declared[foreign.name] = types
                 self.write(_host_declaration(foreign))
-            arguments = ",".join([f"({_HOST_TYPES[param]})v{index}" for index, param in enumerate(foreign.params)])
+            elif len(declared[foreign.name]) == len(types):  # A size may be an integer here and a pointer there.
+                types = declared[foreign.name]
+            arguments = ",".join([f"({cast})v{index}" for index, cast in enumerate(types)])
             call = f"{foreign.name}({arguments})"
             if foreign.result is not Scalar.VOID:
-                call = f"return (up){call}" if foreign.result is Scalar.POINTER else f"return {call}"
+                call = f"return ({TYPE_NAMES[value_type(foreign.result, self.module.model)]}){call}"
             self.write(f"static {self._head(symbol)}{{{call};}}\n")
 
     def _storage(self, symbol: Symbol) -> str:
