@@ -4,10 +4,11 @@ import argparse
 
 from bench import compile_time, generated_code, start_up
 from bench.workloads import FULL_SCALE, WORKLOADS
+from tests.harness.corpus import PROJECTS
 from tests.harness.process import ROOT
 from tests.harness.toolchain import make_anycc
 
-PARTS = ["code", "start-up", "compile"]
+PARTS = ["tuned", "untuned", "start-up", "compile"]
 
 
 def parse_command_line():
@@ -27,10 +28,14 @@ def parse_command_line():
     return settings
 
 
+def names_of(workload):
+    return {workload.name, workload.project, "tuned" if PROJECTS[workload.project].tuned else "untuned"}
+
+
 def main():
     settings = parse_command_line()
     wanted = set(settings.names or PARTS)
-    workloads = [workload for workload in WORKLOADS.values() if wanted & {"code", workload.project, workload.name}]
+    workloads = [workload for workload in WORKLOADS.values() if wanted & names_of(workload)]
     anycc = make_anycc(ROOT / "build" / "bench")
     anycc.folder.mkdir(parents=True, exist_ok=True)
     if settings.commands:

@@ -34,13 +34,21 @@ def print_commands(workloads, anycc, settings):
 
 
 def report(workloads, anycc, settings):
+    for tuned, title in [(True, "programs used in tuning"), (False, "programs kept out of tuning")]:
+        chosen = [workload for workload in workloads if PROJECTS[workload.project].tuned == tuned]
+        if chosen:
+            report_group(f"Generated code, whole process: {title}", chosen, anycc, settings)
+
+
+def report_group(title, workloads, anycc, settings):
     columns = ["gcc -O2 s", "anycc s", "ratio", "CPU ratio", "gcc MB", "anycc MB"]
-    table = Table("Generated code, whole process", "workload", *columns)
+    table = Table(title, "workload", *columns)
     ratios, cpu_ratios = [], []
     for workload, commands in command_pairs(workloads, anycc, settings):
-        if not settings.unchecked and len({output_digest(command, anycc.folder) for command in commands}) > 1:
+        checked = [] if settings.unchecked else commands
+        if len({output_digest(command, anycc.folder, workload.status) for command in checked}) > 1:
             raise SystemExit(f"{workload.name}: the two builds print different things")
-        native, managed = measure(commands, settings.runs, anycc.folder)
+        native, managed = measure(commands, settings.runs, anycc.folder, expected=workload.status)
         ratios.append(managed.seconds / native.seconds)
         cpu_ratios.append(managed.cpu_seconds / native.cpu_seconds)
         times = [f"{figure:.2f}" for figure in (native.seconds, managed.seconds, ratios[-1], cpu_ratios[-1])]

@@ -16,20 +16,20 @@ class Cost:
     peak_megabytes: float
 
 
-def measure_once(command, cwd=None, env=None, output=subprocess.DEVNULL):
+def measure_once(command, cwd=None, env=None, output=subprocess.DEVNULL, expected=0):
     started = time.perf_counter()
     process = subprocess.Popen(command, cwd=cwd, env={**os.environ, **(env or {})}, stdout=output)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - started
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
+    if process.returncode != expected:
         raise SystemExit(f"{shlex.join(map(str, command))} ended with {process.returncode}")
     return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def measure(commands, runs, cwd=None, env=None):
+def measure(commands, runs, cwd=None, env=None, expected=0):
     """The best of `runs` for each command. They take turns, so that a busy moment costs each the same."""
-    rounds = [[measure_once(command, cwd, env) for command in commands] for _ in range(runs)]
+    rounds = [[measure_once(command, cwd, env, expected=expected) for command in commands] for _ in range(runs)]
     return [
         Cost(
             min(cost.seconds for cost in costs),
@@ -40,9 +40,9 @@ def measure(commands, runs, cwd=None, env=None):
     ]
 
 
-def output_digest(command, cwd):
+def output_digest(command, cwd, expected):
     with tempfile.TemporaryFile() as output:
-        measure_once(command, cwd, output=output)
+        measure_once(command, cwd, output=output, expected=expected)
         output.seek(0)
         return hashlib.file_digest(output, "sha256").digest()
 

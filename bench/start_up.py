@@ -1,8 +1,7 @@
 """How soon a program answers, against hello world in C#."""
 
 from bench.measure import Table, measure
-from bench.workloads import INPUTS
-from tests.harness.corpus import PROJECTS
+from tests.harness.corpus import INPUTS, PROJECTS
 from tests.harness.process import ROOT, run
 from tests.harness.toolchain import Program, dotnet
 

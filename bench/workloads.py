@@ -1,58 +1,49 @@
 """Real work for the corpus's programs. At full scale, gcc -O2's build takes a second or more over each."""
 
 import shlex
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
-from tests.harness.corpus import PROJECTS
+from bench.samples import clauses, mixed_files, xml_document
+from tests.harness.corpus import INPUTS, PROJECTS
 from tests.harness.debian import cached
 from tests.harness.process import run
 
-INPUTS = Path(__file__).parent / "inputs"
 FULL_SCALE = 100
-
-
-def sample(size):
-    """A file of `size` bytes of real data: SQLite's sources, scripts and test databases, repeated if need be."""
-    tree = PROJECTS["sqlite"].tree
-
-    def make(scratch):
-        files = [path for folder in ("src", "test", "ext") for path in sorted((tree / folder).rglob("*"))]
-        data = b"".join(path.read_bytes()[:200_000] for path in files if path.is_file())
-        (scratch / "sample").write_bytes((data * (size // len(data) + 1))[:size])
-        return scratch / "sample"
-
-    return cached(f"sample-{size}", make)
 
 
 @dataclass(frozen=True)
 class Workload:
     """A command line for a project's program, with `{inputs}`, and `{size}` or `{data}`, to fill in.
 
-    `{data}` is a sample of `size` megabytes, which gcc's build first compresses if the workload is to expand it.
+    `{data}` is a file of `sample(size)`, which gcc's build first compresses if the workload is to expand it.
     """
 
     name: str
     project: str
     template: str
     size: int
+    sample: Callable[[float], bytes] = mixed_files
     expands: bool = False
+    status: int = 0
 
-    def data(self, scale):
-        plain = sample(self.size * 1_000_000 * scale // FULL_SCALE)
+    def data(self, size):
+        def write(scratch, content):
+            (scratch / "data").write_bytes(content)
+            return scratch / "data"
+
+        plain = cached(f"{self.sample.__name__}-{size:g}", lambda scratch: write(scratch, self.sample(size)))
         if not self.expands:
             return plain
-
-        def make(scratch):
-            (scratch / "packed").write_bytes(run(PROJECTS[self.project].reference().path, "-c", plain).output)
-            return scratch / "packed"
-
-        return cached(f"{plain.name}.{self.project}.gz", make)
+        packer = PROJECTS[self.project].reference().path
+        return cached(
+            f"{plain.name}.{self.project}.gz", lambda scratch: write(scratch, run(packer, "-c", plain).output)
+        )
 
     def arguments(self, scale=FULL_SCALE):
-        data = self.data(scale) if "{data}" in self.template else ""
-        size = max(self.size * scale // FULL_SCALE, 1)
-        return [word.format(size=size, inputs=INPUTS, data=data) for word in shlex.split(self.template)]
+        size = self.size * scale / FULL_SCALE
+        data = self.data(size) if "{data}" in self.template else ""
+        return [word.format(size=max(int(size), 1), inputs=INPUTS, data=data) for word in shlex.split(self.template)]
 
 
 SHOP = "'.parameter set @scale {size}' '.read \"{inputs}/shop.sql\"'"
@@ -72,5 +63,11 @@ WORKLOADS = {
         Workload("bzip2-expand", "bzip2", "-d -c {data}", 80, expands=True),
         Workload("lz4-fast", "lz4", "-1 -c {data}", 600),
         Workload("lz4-best", "lz4", "-12 -c {data}", 30),
+        Workload("mujs-routes", "mujs", "{inputs}/routes.js {size}", 160),
+        Workload("expat-parse", "expat", "-r -n {data}", 400, xml_document, status=2),
+        Workload("stb-images", "stb", "{size}", 20),
+        Workload("zstd-compress", "zstd", "-12 -c {data}", 80),
+        Workload("zstd-expand", "zstd", "-d -c {data} {data} {data} {data}", 600, expands=True),
+        Workload("picosat-solve", "picosat", "{data}", 110, clauses, status=20),
     ]
 }

@@ -22,14 +22,13 @@ def built(tmp_path_factory):
 def test_workload(name, level, built, tmp_path):
     workload = WORKLOADS[name]
     arguments = workload.arguments(SCALE)
-    expected = PROJECTS[workload.project].reference("-O0").run(*arguments, cwd=tmp_path)
-    actual = built(workload.project, level).run(*arguments, cwd=tmp_path)
-    assert expected.output
+    expected = PROJECTS[workload.project].reference().run(*arguments, cwd=tmp_path, status=workload.status)
+    actual = built(workload.project, level).run(*arguments, cwd=tmp_path, status=workload.status)
     assert (actual.output, actual.errors) == (expected.output, expected.errors)
 
 
 def test_sqlite_databases_pass_between_the_two_builds(built, tmp_path):
-    ours, theirs = built("sqlite", "-O2"), PROJECTS["sqlite"].reference("-O0")
+    ours, theirs = built("sqlite", "-O2"), PROJECTS["sqlite"].reference()
     ours.run(*WORKLOADS["sqlite-file"].arguments(SCALE), cwd=tmp_path)
     theirs.run("shop.db", "UPDATE sale SET amount = 1; VACUUM", cwd=tmp_path)
     question = "SELECT count(*) = sum(amount) FROM sale; PRAGMA integrity_check"

@@ -4,24 +4,38 @@ import hashlib
 from dataclasses import dataclass
 
 from tests.harness.debian import cached, upstream_source
-from tests.harness.process import run
+from tests.harness.process import ROOT, run
 from tests.harness.toolchain import Program
 
 # What must run in a package's tree before its C files exist.
-PREPARATIONS = {"sqlite3": "./configure --disable-tcl && make sqlite3.c shell.c"}
+PREPARATIONS = {
+    "sqlite3": "./configure --disable-tcl && make sqlite3.c shell.c",
+    "picosat": "./configure.sh && make config.h",
+    "expat": "touch expat_config.h",
+}
+INPUTS = ROOT / "bench" / "inputs"
 SQLITE_FLAGS = "-I. -DSQLITE_THREADSAFE=0 -DSQLITE_OMIT_LOAD_EXTENSION"
 # anycc's long double is a double, and SQLite prints numbers through it.
 SQLITE_REFERENCE_FLAGS = "-DLONGDOUBLE_TYPE=double"
+EXPAT_FILES = "expat/lib/*.c expat/xmlwf/xmlwf.c expat/xmlwf/xmlfile.c expat/xmlwf/codepage.c expat/xmlwf/read*.c"
+EXPAT_FLAGS = "-I. -Iexpat/lib -DBYTEORDER=1234 -DXML_POOR_ENTROPY -DXML_NS -DXML_DTD -DXML_CONTEXT_BYTES=1024"
+ZSTD_FILES = "lib/common/*.c lib/compress/*.c lib/decompress/*.c lib/dictBuilder/*.c programs/*.c"
+# Both compilers get the portable C, not the x86 assembly and intrinsics.
+ZSTD_FLAGS = "-DZSTD_DISABLE_ASM -DZSTD_NO_INTRINSICS -DDYNAMIC_BMI2=0 -DZSTD_LEGACY_SUPPORT=0 -DBACKTRACE_ENABLE=0"
 
 
 @dataclass(frozen=True)
 class Project:
+    """Projects that are not `tuned` stay out of work on the optimiser, to show how it does on code it has not met."""
+
     name: str
     package: str
     patterns: str
     flags: str = ""
     without: str = ""
     reference_flags: str = ""
+    own_source: str = ""  # The main program, from bench/inputs, for a library that has none.
+    tuned: bool = True
 
     @property
     def tree(self):
@@ -32,7 +46,8 @@ class Project:
         """The options and files for any compiler, relative to the tree."""
         tree = self.tree
         files = [path.relative_to(tree) for pattern in self.patterns.split() for path in sorted(tree.glob(pattern))]
-        return [*self.flags.split(), *(str(path) for path in files if path.name not in self.without.split()), "-lm"]
+        names = [str(path) for path in files if path.name not in self.without.split()]
+        return [*self.flags.split(), *names, *(str(INPUTS / name) for name in self.own_source.split()), "-lm"]
 
     def build(self, anycc, *flags, output=None):
         path = anycc.folder / (output or f"{self.name}.dll")
@@ -47,7 +62,8 @@ class Project:
             run(*command, "-o", scratch / self.name, cwd=self.tree)
             return scratch / self.name
 
-        return Program(cached(f"{self.name}{level}-{hashlib.sha256(repr(command).encode()).hexdigest()[:8]}", make))
+        recipe = [level, repr(self), *((INPUTS / name).read_text() for name in self.own_source.split())]
+        return Program(cached(f"{self.name}{level}-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]}", make))
 
 
 PROJECTS = {
@@ -58,5 +74,10 @@ PROJECTS = {
         Project("zlib", "zlib", "*.c test/minigzip.c", "-I. -DHAVE_UNISTD_H"),
         Project("bzip2", "bzip2", "*.c", without="bzip2recover.c dlltest.c mk251.c spewG.c unzcrash.c"),
         Project("lz4", "lz4", "lib/*.c programs/*.c", "-Ilib"),
+        Project("mujs", "mujs", "one.c main.c", tuned=False),
+        Project("expat", "expat", EXPAT_FILES, EXPAT_FLAGS, without="xmltok_impl.c xmltok_ns.c", tuned=False),
+        Project("stb", "libstb", "", "-I.", own_source="images.c", tuned=False),
+        Project("zstd", "libzstd", ZSTD_FILES, ZSTD_FLAGS, tuned=False),
+        Project("picosat", "picosat", "picosat.c app.c main.c version.c", "-DNDEBUG", tuned=False),
     ]
 }
