@@ -53,6 +53,7 @@ def main() -> None:
     system.remove_tree(root)
     print(system.exists(root), system.core_count() > 0, system.clock_nanoseconds() > 10**18, system.host_triple())
     system.write_stdout(system.read_stdin())
+    print(system.read_text("/proc/self/status").count("\nPid:"))  # It claims to be empty.
     print(system.arguments()[1:])
 
 

@@ -17,13 +17,14 @@ from anycc.lib.std.memory import (
     pointer_at,
     reinterpret,
 )
-from anycc.lib.std.os_error import OsError
-from anycc.lib.std.spans import MAX_LENGTH, data_of
+from anycc.lib.std.os_error import LARGEST_FILE, OsError
+from anycc.lib.std.spans import data_of
 from anycc.lib.std.startup import COMMAND_LINE
 from anycc.lib.std.strings import as_str, blank, from_latin1
 
 _NULL: Final = reinterpret(Pointer[Byte], None)
 _AFFINITY_MASK_SIZE: Final = 512
+_PIECE_SIZE: Final = 256
 _CANNOT_RUN: Final = 127  # As a shell has it.
 
 
@@ -125,32 +126,37 @@ def _open(path: str, mode: str) -> Pointer[Byte]:
 def read_text(path: str) -> str:
     """A file's bytes, one to a character."""
     file = _open(path, "rb")
-    expected = 0
-    if libc.fseek(file, 0, libc.SEEK_END) == 0:
-        expected = libc.ftell(file)
-        libc.fseek(file, 0, libc.SEEK_SET)
-    if not 0 <= expected < MAX_LENGTH:  # A directory may claim any size.
-        expected = 0
-    text = blank(expected, True)
-    length = libc.fread(data_of(text), 1, expected, file)
-    text.length = length
-    text.narrow_length = length
-    rest = _read_rest(file)
-    error = _failure(path) if libc.ferror(file) != 0 else None
-    libc.fclose(file)
-    if error is not None:
-        raise error
-    return text.plain() + rest if rest else text.plain()
+    try:
+        pieces = [_read_piece(file, _stated_size(file), path)]
+        total = len(pieces[0])
+        piece = _read_piece(file, _PIECE_SIZE, path)
+        while piece:  # A pipe, or a file that is longer than it said.
+            total += len(piece)
+            if total > LARGEST_FILE:
+                raise OsError(path, "File too large")
+            pieces.append(piece)
+            piece = _read_piece(file, max(total >> 3, _PIECE_SIZE), path)
+    finally:
+        libc.fclose(file)
+    return pieces[0] if len(pieces) == 1 else "".join(pieces)
 
 
-def _read_rest(file: Pointer[Byte]) -> str:
-    """For a pipe, or a file that is longer than it said."""
-    rest = bytearray()
-    while True:
-        byte = libc.fgetc(file)
-        if byte < 0:
-            return rest.decode("latin-1")
-        rest.append(byte)
+def _stated_size(file: Pointer[Byte]) -> int:
+    """0 if it is not known. A directory may claim any size."""
+    if libc.fseek(file, 0, libc.SEEK_END) != 0:
+        return 0
+    size = libc.ftell(file)
+    libc.fseek(file, 0, libc.SEEK_SET)
+    return size if 0 <= size <= LARGEST_FILE else 0
+
+
+def _read_piece(file: Pointer[Byte], limit: int, path: str) -> str:
+    piece = blank(limit, True)
+    piece.length = libc.fread(data_of(piece), 1, limit, file)
+    piece.narrow_length = piece.length
+    if libc.ferror(file) != 0:
+        raise _failure(path)
+    return piece.plain()
 
 
 def read_file(path: str) -> bytes:

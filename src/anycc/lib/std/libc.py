@@ -127,11 +127,6 @@ def fwrite(data: Pointer[Byte], size: Word, count: Word, file: Pointer[Byte]) ->
 
 
 @extern
-def fgetc(file: Pointer[Byte]) -> Int32:
-    raise NotImplementedError
-
-
-@extern
 def fseek(file: Pointer[Byte], offset: SignedWord, origin: Int32) -> Int32:
     raise NotImplementedError
 

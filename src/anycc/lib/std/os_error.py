@@ -1,5 +1,9 @@
 """The one exception of the system layer."""
 
+from typing import Final
+
+LARGEST_FILE: Final = 1 << 30  # Reading more, as from /dev/zero, raises it.
+
 
 class OsError(Exception):
     """The operating system refused something. `reason` is in its words: "No such file or directory"."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-from anycc.lib.std.os_error import OsError
+from anycc.lib.std.os_error import LARGEST_FILE, OsError
 
 
 def _raw(text: str) -> bytes:
@@ -64,7 +64,13 @@ def core_count() -> int:
 
 def read_file(path: str) -> bytes:
     with _reporting(path), open(_raw(path), "rb") as file:
-        return file.read()
+        stated_size = min(os.fstat(file.fileno()).st_size, LARGEST_FILE)
+        data = file.read(stated_size + 1)
+        if len(data) > stated_size:
+            data += file.read(LARGEST_FILE - stated_size)
+    if len(data) > LARGEST_FILE:
+        raise OsError(path, "File too large")
+    return data
 
 
 def read_text(path: str) -> str:
