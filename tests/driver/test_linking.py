@@ -88,3 +88,10 @@ def test_diagnostics_come_in_the_order_of_the_files(anycc):
     errors = anycc("-c", "--jobs", "3", *names, "good.c", status=1).stderr
     assert [line.split(":")[0] for line in errors.splitlines() if "error" in line] == names
     assert [path.name for path in anycc.folder.glob("*.o")] == ["good.o"]
+
+
+def test_a_link_with_very_many_errors_shows_the_first(anycc):
+    calls = "".join(f"void f{number}(void); f{number}();\n" for number in range(50))
+    errors = anycc.refuse(f"int main(void) {{\n{calls}}}")
+    assert "undefined reference to 'f0'" in errors
+    assert "too many errors" in errors

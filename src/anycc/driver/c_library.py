@@ -18,7 +18,6 @@ from anycc.driver.paths import folder_of
 from anycc.driver.session import Session
 from anycc.driver.translation import translate_all
 from anycc.lib.std import system
-from anycc.opt.options import OptimiserOptions
 
 _NAME: Final = "the C library"
 
@@ -93,7 +92,7 @@ class _CLibrary:
         root = self.session.library
         options = Options(target=user.target, char_is_signed=user.target.model.char_is_signed)
         options.workers = user.workers
-        options.optimiser = OptimiserOptions(verify=user.optimiser.verify)
+        options.verify = user.verify
         options.diagnostics.suppress_warnings = True
         options.preprocessor.directories.append(f"{root}/libc")
         options.preprocessor.system_directories.append(f"{root}/include")

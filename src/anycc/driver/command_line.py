@@ -12,7 +12,6 @@ from anycc.driver.options import Emit, Input, InputKind, Options, Stage
 from anycc.driver.paths import extension
 from anycc.driver.response_files import expand_response_files
 from anycc.lib.std import system
-from anycc.opt.options import OptimiserOptions
 from anycc.source.suggestions import did_you_mean
 from anycc.target.host import host_target
 from anycc.target.target import select_target
@@ -54,8 +53,6 @@ class _Parser:
         self.triple = ""
         self.arch_set = ""
         self.pointer_bits = 0
-        self.level = self.options.optimiser.level
-        self.verify = False
         self.switches: dict[str, bool] = {}  # -fNAME and -fno-NAME
         self.standard_headers = True
         self.last_folders: list[str] = []
@@ -130,7 +127,7 @@ class _Parser:
         options.c.gnu89_inline = switches.get("gnu89-inline", options.preprocessor.standard == 1989)
         options.c.short_enums = switches.get("short-enums", False)
         options.char_is_signed = switches.get("signed-char", options.target.model.char_is_signed)
-        options.optimiser = OptimiserOptions(self.level, self.verify, inlining=switches.get("inline", True))
+        options.inlining = switches.get("inline", True)
         for entry in options.inputs:
             if entry.kind is InputKind.C and switches.get("preprocessed", False):
                 entry.kind = InputKind.PREPROCESSED_C
@@ -172,7 +169,7 @@ class _Parser:
             case Action.POINTER_BITS:
                 self.pointer_bits = int(word[len("-m") :])
             case Action.LEVEL:
-                self.level = _LEVELS[value] if value in _LEVELS else min(_number("-O", value), 2)
+                options.level = _LEVELS[value] if value in _LEVELS else min(_number("-O", value), 2)
             case Action.DEBUG_INFO:
                 if not value.startswith("no-") and not value.startswith("z"):
                     options.debug_info = value not in ("0", "gdb0")
@@ -189,7 +186,7 @@ class _Parser:
             case Action.CHECKED:
                 options.checked = True
             case Action.VERIFY:
-                self.verify = True
+                options.verify = True
             case Action.TIMINGS:
                 options.timings = True
             case Action.WORKERS:

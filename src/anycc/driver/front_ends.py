@@ -52,7 +52,7 @@ class Variant:
     def _translate_python(self, library: str) -> None:
         options = self.options
         wishes = PythonOptions(library, self.target.triple, options.checked, options.entry, options.constants)
-        sink = make_sink(options.optimiser)
+        sink = make_sink(options.optimiser())
         self.files_read = compile_python(self.source.path, wishes, self.module, sink, self.diagnostics)
 
     def _translate_c(self) -> None:
@@ -61,7 +61,7 @@ class Variant:
         preprocessor = Preprocessor(wishes, self.module.model, self.diagnostics, is_attribute, is_builtin)
         preprocessor.open(self.source.path, self.source.text)
         if options.stage > Stage.PREPROCESS:
-            sink = make_sink(options.optimiser) if options.stage > Stage.CHECK else None
+            sink = make_sink(options.optimiser()) if options.stage > Stage.CHECK else None
             compile_c(preprocessor, self.module, sink, options.c, self.diagnostics)
         elif options.list_macros:
             self.text = macro_listing(preprocessor)
@@ -85,7 +85,7 @@ class Variant:
             forced_includes=given.forced_includes if is_raw else [],
             os=os_name(self.target.triple.os),
             target_macros=[f"D{name}={value}" for name, value in target_macros(self.target)],
-            optimise=self.options.optimiser.level > 0,
+            optimise=self.options.level > 0,
             timestamp=given.timestamp,
         )
 

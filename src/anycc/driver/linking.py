@@ -14,7 +14,6 @@ from anycc.ir.module import HIDDEN, Linkage, Module
 from anycc.ir.object_file import ObjectError, is_object, read_object, write_object
 from anycc.lib.std import system
 from anycc.opt.program import optimise_program
-from anycc.source.diagnostics import Diagnostics
 
 # All of these are parts of anycc's one C library.
 _BUILT_IN_LIBRARIES: Final = ["c", "m", "pthread", "rt", "dl", "util", "atomic", "gcc", "gcc_s"]
@@ -67,12 +66,9 @@ def link_program(session: Session, name: str, linkables: Linkables) -> list[Modu
     options = session.options
     modules = _link(session, name, linkables, LinkKind.LIBRARY if options.shared else LinkKind.PROGRAM)
     session.end_stage("link")
-    reports: list[Diagnostics] = []
     for module in modules:
-        optimise_program(module, options.optimiser)
-        reports.append(Diagnostics(options.diagnostics))
-        report_missing(module, reports[-1])
-    session.absorb_variants(reports)
+        optimise_program(module, options.optimiser())
+    session.for_each_variant(lambda index, diagnostics: report_missing(modules[index], diagnostics))
     session.end_stage("optimise")
     return modules
 
@@ -108,11 +104,9 @@ def _link(session: Session, name: str, linkables: Linkables, kind: LinkKind) -> 
     objects = reader.read_all(linkables.objects)
     members = reader.read_all(linkables.archive_members)
     libraries = reader.read_all(linkables.libraries)
-    reports = [Diagnostics(session.options.diagnostics) for _ in objects]
+    inputs = [LinkInputs(objects[index], members[index], libraries[index]) for index in range(len(objects))]
     modules: list[Module] = []
-    for index, diagnostics in enumerate(reports):
-        modules.append(link(name, LinkInputs(objects[index], members[index], libraries[index]), kind, diagnostics))
-    session.absorb_variants(reports)
+    session.for_each_variant(lambda index, diagnostics: modules.append(link(name, inputs[index], kind, diagnostics)))
     return modules
 
 

@@ -64,7 +64,9 @@ class Options:
     emit: Emit = Emit.BINARY
     target: Target = DEFAULT_TARGET
     names_target: bool = False
-    optimiser: OptimiserOptions = field(default_factory=OptimiserOptions)
+    level: int = 2
+    inlining: bool = True
+    verify: bool = False
     debug_info: bool = False
     c: COptions = field(default_factory=COptions)
     char_is_signed: bool = True
@@ -88,3 +90,6 @@ class Options:
     workers: int = 0  # 0 is one for each core.
     program_arguments: list[str] = field(default_factory=list)  # What follows `--`, for `anycc run`.
     questions: list[str] = field(default_factory=list)  # Options that print a fact instead of compiling.
+
+    def optimiser(self) -> OptimiserOptions:
+        return OptimiserOptions(self.level, self.verify, self.inlining, for_jit=self.target.is_dotnet)

@@ -1,5 +1,7 @@
 """What every stage of one compiler run shares."""
 
+from collections.abc import Callable
+
 from anycc.driver.options import Options
 from anycc.lib.std import system
 from anycc.source.diagnostics import Diagnostics, FatalError
@@ -15,7 +17,14 @@ class Session:
     def workers(self) -> int:
         return self.options.workers or system.core_count()
 
-    def absorb_variants(self, variants: list[Diagnostics]) -> None:
+    def for_each_variant(self, job: Callable[[int, Diagnostics], None]) -> None:
+        """Do a job once for each of the target's data models, and take in what it reports."""
+        variants = [Diagnostics(self.options.diagnostics) for _ in self.options.target.translations()]
+        for index, diagnostics in enumerate(variants):
+            try:
+                job(index, diagnostics)
+            except FatalError:
+                pass  # There are too many errors, which ends the stage.
         merged = merge_variants(variants)
         self.diagnostics.absorb(merged.take_output(), merged.error_count, merged.warning_count)
 
