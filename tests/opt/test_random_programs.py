@@ -1,0 +1,23 @@
+"""Optimised random programs give gcc's results, with the IR verified after every pass."""
+
+import pytest
+
+from tests.opt.generator import Generator
+
+QUICK_SEEDS = range(6)
+SLOW_SEEDS = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 300)]
+
+
+def check(anycc, gcc, text):
+    assert anycc.run_source(text, "-w", "--verify").stdout == gcc.run_source(text).stdout
+
+
+@pytest.mark.parametrize("seed", [*QUICK_SEEDS, *SLOW_SEEDS])
+def test_many_small_functions(anycc, gcc, seed):
+    check(anycc, gcc, Generator(seed).program(functions=40, blocks=4))
+
+
+def test_functions_past_the_jit_limits(anycc, gcc):
+    text = Generator(1).program(functions=3, blocks=900)
+    check(anycc, gcc, text)
+    assert ".part." in anycc("main.c", "-w", "--emit", "ir", "-o", "-").stdout
