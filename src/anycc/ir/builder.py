@@ -39,6 +39,7 @@ class Builder:
         fn.blocks.append(self.block)
         self.position = 0  # given to the instructions that follow; see ir.position
         self.variable_count = 0
+        self.cells: Inst | None = None
 
     def finish(self) -> Function:
         """Every block that can be reached must have ended, the current one aside."""
@@ -165,10 +166,12 @@ class Builder:
         return inst
 
     def variadic_buffer(self, extra: list[Inst]) -> Inst:
-        """The last argument of a VARIADIC call."""
+        """The last argument of a VARIADIC call, which must come next: all such calls share the buffer."""
         if not extra:
             return self.word(0)
-        buffer = self.slot(VARIADIC_CELL_SIZE * len(extra), VARIADIC_CELL_SIZE)
+        buffer = self.cells if self.cells is not None else self.slot(0, VARIADIC_CELL_SIZE)
+        buffer.imm = max(buffer.imm, VARIADIC_CELL_SIZE * len(extra))
+        self.cells = buffer
         for index, value in enumerate(extra):
             self.store(TYPES[value.ty].scalar, buffer, value, VARIADIC_CELL_SIZE * index)
         return buffer

@@ -19,6 +19,7 @@ from anycc.opt.simplify import simplify
 from anycc.opt.split_slots import split_slots
 from anycc.opt.switches import lower_switches
 from anycc.opt.tail_merging import merge_tails
+from anycc.opt.wide_loads import widen_loads
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ AFTER_INLINING: Final = [
 
 # Once no caller can want a copy. Unwinding is lowered between these two lists.
 BEFORE_UNWINDING: Final = [
+    Pass("wide-loads", widen_loads),
+    _DEAD_CODE,
     Pass("tail-merging", merge_tails),
     Pass("dispatch", switch_on_indices),
     _DEAD_CODE,
