@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     pthread_mutex_t __mutex;
     pthread_cond_t __passed;
-    unsigned __count, __arrived, __round;
+    unsigned __count, __arrived, __round, __inside;
 } pthread_barrier_t;
 typedef struct {
     size_t __stack_size;

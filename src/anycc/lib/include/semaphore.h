@@ -4,7 +4,7 @@
 #include <bits/timespec.h>
 
 typedef struct {
-    int __value, __waiters;
+    int __value;
 } sem_t;
 
 int sem_init(sem_t *, int, unsigned);

@@ -96,6 +96,5 @@ size_t __bounded_length(const char *text, size_t limit);
 int __compare_folded(const char *a, const char *b, size_t limit);
 char **__environment(void);
 int __resolve_path(const char *path, char *resolved);
-int __open_temporary(char *pattern, int suffix_length);
 
 #endif

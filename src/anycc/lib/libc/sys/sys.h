@@ -6,20 +6,24 @@
 #define ANYCC_SYS_H
 
 #include "internal.h"
+#include <features.h>
 
 struct stat;
 struct flock;
 struct timespec;
+struct utsname;
 
 #define PAGE_SIZE 4096
 #define PATH_LIMIT 4096
 #define OPEN_LIMIT 4096
+#define LEAST_STACK_SIZE (8 << 20)
+#define CLOCK_TICKS_PER_SECOND 100
 
 /* Memory, aligned to 8 bytes or more. NULL means that there is none. */
 void *__sys_allocate(size_t size, bool zeroed);
 void *__sys_reallocate(void *block, size_t size);
 void __sys_free(void *block);
-i64 __sys_map(size_t size, int protection, int flags, int fd, i64 offset, void **address);
+int __sys_map(size_t size, int protection, int flags, int fd, i64 offset, void **address);
 int __sys_unmap(void *address, size_t size);
 int __sys_sync_map(void *address, size_t size);
 
@@ -73,10 +77,9 @@ char *__sys_get_variable(const char *name); /* the text lasts for good */
 char **__sys_variables(void);
 void __sys_set_variable(const char *name, const char *value); /* NULL removes it */
 int __sys_identity(enum identity which);
-int __sys_host_name(char *buffer, size_t size);
+int __sys_system_names(struct utsname *names);
 int __sys_processors(void);
 int __sys_page_size(void);
-i64 __sys_stack_limit(void);
 int __sys_random(void *buffer, size_t size);
 
 /* Child processes. With a direction of 'r' or 'w', `*fd` becomes a pipe from or to the shell; with 0, nothing. */
