@@ -45,6 +45,7 @@ from anycc.lib.std.shapes import Shape
 
 BUILTIN: Final = LIBRARY + "builtin"
 _MOST_NOTES: Final = 8
+_DEEPEST_CONSTANT: Final = 500
 
 
 class Compilation(Program):
@@ -52,6 +53,7 @@ class Compilation(Program):
         super().__init__(root, options, output)
         self.sink = sink
         self.evaluator: Evaluator = Evaluator(self)
+        self.constant_depth = 0
         self.shapes: dict[str, Shape] = {}
         self.overrides: dict[str, str] = {
             MEMORY + ".COMPILED": "True",
@@ -74,6 +76,7 @@ class Compilation(Program):
                     assert function.template is not None
                     function.body = Checker(self, function, None).function_body(function.template.definition.body)
             except DialectError as error:
+                error.position = error.position or function.position
                 error.callers = error.callers or _generic_callers(function)
                 raise
             function.in_progress = False
@@ -126,17 +129,21 @@ class Compilation(Program):
             position = constant.statement.position
             if constant.in_progress:
                 raise DialectError(position, f"the value of '{constant.name}' depends on itself")
+            if self.constant_depth == _DEEPEST_CONSTANT:
+                raise DialectError(position, f"constants depend on one another more than {_DEEPEST_CONSTANT} deep")
+            self.constant_depth += 1
             constant.in_progress = True
             cx = self.initialiser(constant.module, position)
             value = self.initial_value(cx, constant)
             if not isinstance(value, (Const, Static)) and not self.evaluator.is_constant(value):
                 load = self.evaluator.add(constant.name, cx.function, value)
-                is_simple = value.type.kind in (Kind.BOOL, Kind.INT, Kind.FLOAT, Kind.ENUM) or is_builtin(
+                is_simple = value.type.kind in (Kind.NONE, Kind.BOOL, Kind.INT, Kind.FLOAT, Kind.ENUM) or is_builtin(
                     value.type, "str"
                 )
                 value = self.fold(load) if is_simple else load
             constant.node = value
             constant.in_progress = False
+            self.constant_depth -= 1
         return constant.node
 
     def initial_value(self, cx: Context, constant: Constant) -> Node:

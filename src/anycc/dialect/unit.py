@@ -24,6 +24,7 @@ from anycc.source.diagnostics import Diagnostics
 
 # Loaded before anything is checked, as a class's tag depends on all of its subclasses.
 _RUNTIME_MODULES: Final = ["memory", "heap", "lists", "dicts", "operations", "formatting", "startup"]
+_RUNTIME_FOLDER: Final = RUNTIME.replace(".", "/")
 _TYPE_NAMES: Final = ["int", "bool", "float", "tuple", "Callable", "Optional"]
 
 
@@ -74,7 +75,10 @@ def _report(program: Compilation, error: DialectError, diagnostics: Diagnostics)
     if error.position == 0:
         diagnostics.error_at("", 0, 0, error.message)
         return
-    for index, position in enumerate([error.position] + error.callers):
+    positions = [error.position] + error.callers
+    while len(positions) > 1 and program.files[position_file(positions[0])].name.startswith(_RUNTIME_FOLDER):
+        del positions[0]  # The fault is in how the program uses a built-in type.
+    for index, position in enumerate(positions):
         file = program.files[position_file(position)]
         start = 0
         for _ in range(position_line(position) - 1):

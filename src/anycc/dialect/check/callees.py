@@ -72,6 +72,10 @@ _ADVICE: Final = {
 def unknown_name(cx: Context, name: str, position: int) -> DialectError:
     if name in _ADVICE:
         return DialectError(position, f"'{name}' is not in the dialect; {_ADVICE[name]}")
+    if name in BUILTINS or name in ("isinstance", "super"):
+        return DialectError(
+            position, f"'{name}' can be called, or passed where a Callable is expected, but not used so"
+        )
     hint = did_you_mean(name, list(cx.variables) + list(cx.module.names) + list(BUILTINS))
     return DialectError(position, f"'{name}' is not defined{hint}")
 

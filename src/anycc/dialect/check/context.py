@@ -47,6 +47,7 @@ class Context(ABC):
         self.variables: dict[str, Local] = {parameter.name: parameter for parameter in function.parameters}
         self.flow: Flow = Flow({}) if parent is None else parent.flow
         self.loops: list[LoopExits] = []
+        self.cleanup_depth = 0
         self.handling: list[Node] = []  # The exceptions of the `except` blocks around here.
         self.inner: list[Context] = []  # Of nested functions. They are checked last, as they can see every local.
 

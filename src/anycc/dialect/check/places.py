@@ -27,6 +27,8 @@ from anycc.ir.ops import Op
 
 def read_subscript(cx: Context, owner: Node, index: Expr, position: int) -> Node:
     if owner.type.kind is Kind.TUPLE:
+        if isinstance(index, syntax.Slice):
+            raise DialectError(position, "a tuple cannot be sliced in the dialect; unpack it, or use a list")
         return _tuple_item(cx, owner, check_as(cx, index, cx.types.integer), position)
     if is_builtin(owner.type, "Pointer"):
         address = offset_pointer(cx, owner, check_as(cx, index, cx.types.integer))

@@ -26,6 +26,7 @@ from anycc.dialect.parse.syntax import Expr, Stmt, last_name
 
 # Nothing in the dialect can catch these, so raising one is a trap.
 _FAULTS: Final = {"AssertionError", "IndexError", "KeyError", "NotImplementedError", "RuntimeError", "ValueError"}
+_DEEPEST_CLEANUP: Final = 4  # A `finally` block is written out once for each way into it.
 
 
 class Checker(Context):
@@ -333,7 +334,11 @@ class Checker(Context):
         if not statement.cleanup:
             return node
         after = self.flow
+        if self.cleanup_depth == _DEEPEST_CLEANUP:
+            raise DialectError(statement.position, "too many 'finally' blocks lie within one another; call a function")
+        self.cleanup_depth += 1
         cleanup = self.branch(statement.cleanup, interrupted)
+        self.cleanup_depth -= 1
         if not after.is_reachable:
             self.flow = UNREACHABLE
         unwinding: list[Node] = []

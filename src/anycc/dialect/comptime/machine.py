@@ -14,7 +14,7 @@ from anycc.ir.types import Scalar
 _MOST_STEPS: Final = 20_000_000
 _DEEPEST_CALL: Final = 1000
 _LARGEST_CELL: Final = 1 << 26
-_BY_ADDRESS: Final = "it computes with an object's address, as a dict or a set keyed by objects does"
+_BY_ADDRESS: Final = "it hashes an object by its address; key the table by a name, a number or an enum"
 
 
 @dataclass(eq=False, slots=True)

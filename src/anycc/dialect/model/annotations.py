@@ -175,6 +175,8 @@ class Resolver(Loader):
             else:
                 enum.has_int_values = False
             enum.members[member.name] = previous
+        if not enum.members:
+            raise DialectError(enum.definition.definition.position, "an enum needs at least one member")
         if not enum.has_int_values:
             enum.members = {name: index for index, name in enumerate(enum.members)}
         if all(0 <= value <= 0xFF for value in enum.members.values()):

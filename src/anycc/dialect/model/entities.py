@@ -71,6 +71,7 @@ class Class(Entity):
     serial: int
     base: Class | None = None
     base_expr: Expr | None = None
+    depth: int = 0
     subclasses: list[Class] = field(default_factory=list)
     variables: list[str] = field(default_factory=list)
     methods: dict[str, FunctionDef] = field(default_factory=dict)  # A setter's name ends in "=".

@@ -29,6 +29,7 @@ RUNTIME_CLASSES: Final = {
 _STANDARD_MODULES: Final = ["__future__", "abc", "collections.abc", "dataclasses", "enum", "typing"]
 _DECORATORS: Final = ["abstractmethod", "classmethod", "dataclass", "extern", "final", "property", "setter"]
 _MAX_IMPORT_CHAIN: Final = 100
+_DEEPEST_CLASS: Final = 100
 
 
 class SourceText:
@@ -187,6 +188,9 @@ class Loader(ABC):
                 raise DialectError(expr.position, f"a module-level 'if' used '{base.name}' before this subclass")
             if base.module.is_runtime and base.name in RUNTIME_CLASSES and base.name != "Exception":
                 raise DialectError(expr.position, f"cannot derive from '{base.name}'; hold one in a field")
+            declared.depth = base.depth + 1
+            if declared.depth > _DEEPEST_CLASS:
+                raise DialectError(expr.position, f"a class may have at most {_DEEPEST_CLASS} ancestors")
             declared.base = base
             declared.base_expr = expr
             base.subclasses.append(declared)

@@ -19,6 +19,18 @@ from anycc.support.binary import put_integer
 TEXT_HEADER_SIZE: Final = 12
 _MAX_INSTANCES: Final = 5000
 _MAX_SIGNATURE_NAME: Final = 4000
+# The methods whose results the front end relies on.
+_RESULTS: Final = {
+    "__bool__": "bool",
+    "__contains__": "bool",
+    "__eq__": "bool",
+    "__le__": "bool",
+    "__lt__": "bool",
+    "__hash__": "int",
+    "__len__": "int",
+    "__repr__": "str",
+    "__str__": "str",
+}
 
 
 class Program(Resolver):
@@ -85,6 +97,8 @@ class Program(Resolver):
             types.append(self.types.none)
         else:
             raise DialectError(definition.position, f"'{definition.name}' needs a result type, such as '-> None'")
+        if owner is not None and _RESULTS.get(definition.name, types[-1].name) != types[-1].name:
+            raise DialectError(definition.position, f"'{definition.name}' must return '{_RESULTS[definition.name]}'")
         if find_decorator(definition, "extern") is not None:
             return self.types.compound(Kind.FUNCTION, types)
         return self.compound(Kind.FUNCTION, types)

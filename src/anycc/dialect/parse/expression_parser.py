@@ -127,6 +127,8 @@ class ExpressionParser:
             marked = self.accept("*") or self.accept("**") or self.accept("/")
             if not marked or self.token.kind is Kind.NAME:
                 name = self.identifier()
+                if any(other.name == name.name for other in parameters):
+                    raise DialectError(name.position, f"there are two parameters named '{name.name}'")
                 annotation = self.expression() if closer == ")" and self.accept(":") else None
                 if marked:
                     annotation = Unsupported(name.position, "*args and **kwargs are not in the dialect; pass a list")
