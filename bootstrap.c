@@ -35,6 +35,11 @@
 #define HOST_FAMILY "s390x"
 #endif
 
+#define NO_COMPILER "the C compiler failed; set CC to one that takes C99"
+#define SEED_TOO_OLD "the seed cannot compile this source; `anycc self advise` says what to do"
+#define SEED_FAULTY "the seed's output is faulty; once the fault is fixed, run `anycc self update-seed`"
+#define LAST_STAGE "build/anycc2 is complete, but it could not make build/anycc (which takes zig, or clang 15 or later)"
+
 static const char *setting(const char *name, const char *otherwise)
 {
     const char *value = getenv(name);
@@ -67,7 +72,7 @@ static const char *guess_host(void)
 }
 
 /* Prints a shell command and runs it. CC is a command of the shell's too, as it is for make. */
-static void step(const char *format, ...)
+static void step(const char *if_it_fails, const char *format, ...)
 {
     char command[4096];
     va_list arguments;
@@ -81,9 +86,7 @@ static void step(const char *format, ...)
     printf("%s\n", command);
     fflush(stdout);
     if (system(command) != 0)
-        fail(strncmp(command, "build/anycc1 ", 13) == 0
-                 ? "the seed cannot compile this source; `anycc self advise` says what to do"
-                 : "that step failed");
+        fail(if_it_fails);
     if (difftime(time(NULL), start) >= 2)
         printf("    took %.0f s\n", difftime(time(NULL), start));
 }
@@ -112,17 +115,18 @@ int main(int argc, char **argv)
     if (strspn(host, "abcdefghijklmnopqrstuvwxyz0123456789_-") != strlen(host))
         fail("ANYCC_HOST is not a triple such as x86_64-linux-gnu");
 
-    step("mkdir -p build");
-    step("%s -o build/wasm2c stage1/wasm2c.c", cc);
-    step("build/wasm2c stage1/anycc1.wasm build/anycc1.c");
-    step("%s -Istage1 -o build/anycc1 build/anycc1.c stage1/wasi.c -lm", cc);
-    step("build/anycc1 -target %s -o build/anycc2.c", host);
-    step("%s -O1 -o build/anycc2 build/anycc2.c -lm", cc);
+    step("cannot write to this directory", "mkdir -p build");
+    step(NO_COMPILER, "%s -o build/wasm2c stage1/wasm2c.c", cc);
+    step("the seed is unusable", "build/wasm2c stage1/anycc1.wasm build/anycc1.c");
+    step(NO_COMPILER, "%s -Istage1 -o build/anycc1 build/anycc1.c stage1/wasi.c -lm", cc);
+    step(SEED_TOO_OLD, "build/anycc1 -target %s -o build/anycc2.c", host);
+    step(SEED_FAULTY, "%s -O1 -o build/anycc2 build/anycc2.c -lm", cc);
+    step(SEED_FAULTY, "build/anycc2 --version");
     if (on_path("zig")) {
-        step("build/anycc2 self build -o build/anycc");
+        step(LAST_STAGE, "build/anycc2 self build -o build/anycc");
     } else if (on_path("clang")) {
-        step("build/anycc2 self build -target %s --emit llvm -o build/anycc.ll", host);
-        step("clang -O2 -Wno-override-module -o build/anycc build/anycc.ll -lm");
+        step(LAST_STAGE, "build/anycc2 self build -target %s --emit llvm -o build/anycc.ll", host);
+        step(LAST_STAGE, "clang -O2 -Wno-override-module -o build/anycc build/anycc.ll -lm");
     } else {
         puts("build/anycc2 is the complete compiler. There is no zig or clang on PATH to make the faster build/anycc.");
         return 0;

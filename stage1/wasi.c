@@ -20,6 +20,7 @@ enum { CURRENT_DIRECTORY = 3, MAX_FILES = 64, MAX_PATH = 4096, PAGE_SIZE = 65536
 uint8_t *wasm_memory;
 u32 wasm_pages;
 
+static u32 reserved_pages = MAX_PAGES;
 static char **arguments;
 static FILE *files[MAX_FILES];
 static DIR *directories[MAX_FILES];
@@ -31,6 +32,9 @@ int main(int argc, char **argv)
     files[0] = stdin;
     files[1] = stdout;
     files[2] = stderr;
+    /* Pages cost nothing until they are used, so take as many as there can be. */
+    while (reserved_pages > 0 && (wasm_memory = calloc(reserved_pages, PAGE_SIZE)) == NULL)
+        reserved_pages = reserved_pages * 3 / 4;
     wasm_run();
     return 0;
 }
@@ -44,14 +48,8 @@ void wasm_trap(const char *why)
 u32 wasm_grow(u32 pages)
 {
     u32 old_pages = wasm_pages;
-    uint8_t *grown;
-    if (pages > MAX_PAGES - old_pages)
+    if (pages > reserved_pages - old_pages)
         return UINT32_MAX;
-    grown = realloc(wasm_memory, (size_t)(old_pages + pages) * PAGE_SIZE + 1);
-    if (grown == NULL)
-        return UINT32_MAX;
-    memset(grown + (size_t)old_pages * PAGE_SIZE, 0, (size_t)pages * PAGE_SIZE);
-    wasm_memory = grown;
     wasm_pages += pages;
     return old_pages;
 }
