@@ -63,6 +63,8 @@ class Assembler:
             self._directive(name, Notation(self.metadata, operand))
         elif name == "ldc":
             self.code.int32(int(operand))
+        elif name == "ldc.i8":
+            self.code.int64(int(operand))
         elif name == "ldstr":
             self.load_string(operand)
         elif name == "unaligned.":

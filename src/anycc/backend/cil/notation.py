@@ -33,6 +33,7 @@ class Passing(Enum):
     SPAN = auto()
     DELEGATE = auto()
     HANDLER = auto()
+    EVENT = auto()
 
 
 _NAMED_TYPES: Final = {
@@ -42,6 +43,7 @@ _NAMED_TYPES: Final = {
     "bits": Passing.BITS,
     "delegate": Passing.DELEGATE,
     "handler": Passing.HANDLER,
+    "event": Passing.EVENT,
 }
 _SPANS: Final = {"span": "System.Span`1", "readonlyspan": "System.ReadOnlySpan`1"}
 
@@ -76,6 +78,7 @@ class Notation:
         self._at = 0
         self._depth = 0
         self._type_arguments: list[CliType] = []
+        self._method_arguments: list[CliType] = []
 
     def fail(self, expected: str) -> NoReturn:
         rest = self._text[self._at :]
@@ -142,9 +145,8 @@ class Notation:
     def method(self) -> Member:
         """method: 'instance'? type owner '::' name ('<' types '>')? '(' types ')'"""
         has_this = self.accept_word("instance")
-        result, owner = self._type_and_owner()
-        name = self.word()
-        arguments = [argument.signature for argument in self._types(">")] if self.accept("<") else []
+        result, owner, name = self._head()
+        arguments = [argument.signature for argument in self._method_arguments]
         member = self._with_parameters(owner, name, has_this, result, len(arguments))
         if arguments:
             member.token = self._metadata.method_spec(member.token, arguments)
@@ -157,9 +159,9 @@ class Notation:
     def field(self) -> Member:
         """field: 'instance'? type owner '::' name"""
         has_this = self.accept_word("instance")
-        result, owner = self._type_and_owner()
+        result, owner, name = self._head()
         owner_token = self._metadata.type_token(owner.signature)
-        token = self._metadata.member_ref(owner_token, self.word(), field_signature(result.signature))
+        token = self._metadata.member_ref(owner_token, name, field_signature(result.signature))
         return Member(token, owner, has_this, result, [])
 
     def signature(self) -> bytes:
@@ -171,19 +173,20 @@ class Notation:
     def _is_next(self, punctuation: str) -> bool:
         return not self.at_end() and self._text.startswith(punctuation, self._at)
 
-    def _type_and_owner(self) -> tuple[CliType, CliType]:
-        """The type is read again once the owner's type arguments are known."""
+    def _head(self) -> tuple[CliType, CliType, str]:
+        """A member's type, owner and name. The type is read again once the type arguments are known."""
         start = self._at
         self.type()
         owner = self.owner()
         self.expect("::")
+        name = self.word()
+        if self.accept("<"):
+            self._method_arguments = self._types(">")
         end = self._at
-        arguments = self._type_arguments
         self._at = start
         result = self.type()
         self._at = end
-        self._type_arguments = arguments
-        return result, owner
+        return result, owner, name
 
     def _with_parameters(self, owner: CliType, name: str, has_this: bool, result: CliType, generics: int) -> Member:
         self.expect("(")
@@ -229,9 +232,10 @@ class Notation:
             self.fail("the number of a type argument")
         index = int(self.word())
         signature = (signatures.METHOD_VARIABLE if of_method else signatures.TYPE_VARIABLE) + bytes([index])
-        if of_method or index >= len(self._type_arguments):
+        arguments = self._method_arguments if of_method else self._type_arguments
+        if index >= len(arguments):
             return _plain(signature, Passing.HANDLE)
-        argument = self._type_arguments[index]
+        argument = arguments[index]
         return CliType(signature, argument.passing, argument.actual)
 
     def _named_type(self, passing: Passing) -> CliType:

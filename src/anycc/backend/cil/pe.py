@@ -7,7 +7,7 @@ from anycc.backend.cil.encoding import align_up, pad_to, put, put_each
 from anycc.backend.cil.metadata import Metadata
 from anycc.backend.cil.options import Machine
 
-# The largest page size of any machine, so that the two sections never share a page's protection.
+# The largest page size of any machine, so that the sections never share a page's protection.
 _SECTION_ALIGNMENT: Final = 0x10000
 _FILE_ALIGNMENT: Final = 0x200
 DATA_ADDRESS: Final = _SECTION_ALIGNMENT

@@ -1,0 +1,325 @@
+"""Emit expression trees: everything in a function but its control flow."""
+
+from typing import Final
+
+from anycc.backend.cil import code as forms
+from anycc.backend.cil import opcodes, selection
+from anycc.backend.cil.code import Code
+from anycc.backend.cil.opcodes import OPCODES, sequence
+from anycc.backend.cil.signatures import NINT, method_signature
+from anycc.backend.cil.storage import Area
+from anycc.backend.cil.support import VALUE_TYPES
+from anycc.backend.cil.tables import FIELD
+from anycc.backend.cil.translation import Translation
+from anycc.backend.cil.trees import Trees
+from anycc.backend.cil.variables import Variables
+from anycc.ir.function import Function, Inst
+from anycc.ir.ops import ATOMIC, OPS, UNALIGNED, VOLATILE, Kind, Op
+from anycc.ir.types import SCALARS, TYPES, Scalar, Ty
+from anycc.lib.std.intrinsics import wrap_add
+
+_FRAME_ALIGNMENT: Final = 8
+_LARGEST_FRAME_TYPE: Final = 1 << 19  # Mono refuses a type of a megabyte.
+_ALLOCA_ALIGNMENT: Final = 16
+_TO_MASK: Final = sequence("neg")
+_TO_BOOLEAN: Final = sequence("ldc.i4.0 cgt.un")
+_XOR: Final = OPCODES["xor"]
+
+
+class Expressions:
+    """`value` pushes an IR value in its own type; `address` pushes it as something that `ldind` takes."""
+
+    def __init__(self, translation: Translation, fn: Function, trees: Trees, variables: Variables) -> None:
+        self.code = Code()
+        self._translation = translation
+        self._support = translation.support
+        self._is_inlined = trees.is_inlined
+        self._variable_of = variables.of
+        self._argument_count = len(fn.params)
+        self._to_pointer = opcodes.CONV_U8 if fn.pointer is Ty.I64 else opcodes.CONV_U4
+        self._slot_locals: dict[int, int] = {}
+        self.code.locals = [VALUE_TYPES[ty] for ty in variables.local_types]
+        for slot in fn.slots:
+            if trees.uses[slot.id] > 0:
+                self._allocate(slot)
+
+    def load(self, variable: int) -> None:
+        if variable < self._argument_count:
+            self.code.variable(forms.LOAD_ARGUMENT, variable)
+        else:
+            self.code.variable(forms.LOAD_LOCAL, variable - self._argument_count)
+
+    def store(self, variable: int) -> None:
+        if variable < self._argument_count:
+            self.code.variable(forms.STORE_ARGUMENT, variable)
+        else:
+            self.code.variable(forms.STORE_LOCAL, variable - self._argument_count)
+
+    def value(self, value: Inst) -> None:
+        op = value.op
+        if op is Op.CONST or op is Op.UNDEF:
+            self.constant(value.ty, value.imm)
+        elif op is Op.ADDRESS or op is Op.SLOT:
+            self.address(value, 0)
+            self.code.op(self._to_pointer)
+        elif self._is_inlined[value.id]:
+            self.compute(value)
+        else:
+            self.load(self._variable_of[value.id])
+
+    def constant(self, ty: Ty, bits: int) -> None:
+        if ty is Ty.I32:
+            self.code.int32(bits)
+        elif ty is Ty.I64:
+            self.code.int64(bits)
+        elif ty is Ty.F32:
+            self._float_constant(ty, bits, bits & 0x7FC00000 == 0x7F800000 and bits & 0x3FFFFF != 0)
+        else:
+            self._float_constant(ty, bits, False)
+
+    def address(self, base: Inst, offset: int) -> None:
+        if base.op is Op.SLOT:
+            access = forms.LOAD_LOCAL if _is_carved(base) else forms.LOCAL_ADDRESS
+            self.code.variable(access, self._slot_locals[base.id])
+        elif base.op is Op.ADDRESS or (base.op is Op.THREAD_ADDRESS and self._is_inlined[base.id]):
+            offset = wrap_add(offset, self._symbol_base(base))
+        else:
+            self._native(base)
+        self._displace(offset)
+
+    def branch(self, test: Inst, when: bool, label: int) -> None:
+        """Go to `label` if the test's being non-zero equals `when`."""
+        branches = selection.BRANCHES[test.op]
+        if branches and self._is_inlined[test.id]:
+            right = test.args[1]
+            self.value(test.args[0])
+            if not (test.op is Op.EQ or test.op is Op.NE) or right.op is not Op.CONST or right.imm != 0:
+                self.value(right)
+                self.code.branch(branches[1 if when else 0], label)
+                return
+            when = when == (test.op is Op.NE)
+        else:
+            self.value(test)
+        self.code.branch(opcodes.BRTRUE if when else opcodes.BRFALSE, label)
+
+    def compute(self, inst: Inst) -> None:
+        op = inst.op
+        suffix = selection.SUFFIXES[op]
+        if suffix:
+            self._values(inst.args)
+            self.code.ops(suffix)
+            if inst.ty is Ty.F32:
+                self.code.op(opcodes.CONV_R4)  # Mono would keep more precision.
+        elif op is Op.LOAD or op is Op.STORE:
+            self._access(inst)
+        elif op is Op.CALL:
+            assert inst.symbol is not None
+            self._values(inst.args)
+            token = self._translation.methods[inst.symbol.index]
+            self.code.op_with(opcodes.LDSFLD if token >> 24 == FIELD else opcodes.CALL, token)
+        elif op is Op.CALL_INDIRECT:
+            self._call_indirect(inst)
+        elif op is Op.SELECT:
+            self._select_by_mask(inst)
+        elif op is Op.COPY or op is Op.FILL:
+            self._block_operation(inst)
+        else:
+            self._uncommon(inst)
+
+    def _values(self, values: list[Inst]) -> None:
+        for value in values:
+            self.value(value)
+
+    def _float_constant(self, ty: Ty, bits: int, is_signalling: bool) -> None:
+        """The JIT widens a float constant to a double, which would make a signalling NaN quiet."""
+        if is_signalling:
+            self.code.int32(bits)
+            self._call_core(selection.BITCASTS[ty])
+        elif ty is Ty.F32:
+            self.code.op_with(selection.LOAD_FLOAT32, bits)
+        else:
+            self.code.op_with(selection.LOAD_FLOAT64, bits, 8)
+
+    def _native(self, value: Inst) -> None:
+        """Push a pointer-wide integer as a native one. Only under `wide` can the two differ."""
+        self.value(value)
+        if self._translation.wide:
+            self.code.op(opcodes.CONV_U)
+
+    def _displace(self, offset: int) -> None:
+        if offset == 0:
+            return
+        if -0x80000000 <= offset <= 0x7FFFFFFF:
+            self.code.int32(offset)
+        else:
+            self.code.int64(offset)
+            self.code.op(opcodes.CONV_I)
+        self.code.op(opcodes.ADD)
+
+    def _symbol_base(self, value: Inst) -> int:
+        """Push an address, and give the symbol's distance from it."""
+        assert value.symbol is not None
+        storage = self._translation.storage
+        area = storage.areas[value.symbol.index]
+        offset = storage.offsets[value.symbol.index]
+        if area is Area.HEAP:
+            self.code.op_with(opcodes.LDSFLD, self._support.heap)
+        elif area is Area.THREAD:
+            self.code.op_with(opcodes.CALL, self._translation.thread_base)
+        elif area is Area.NOWHERE:
+            self.code.int32(0)
+            self.code.op(opcodes.CONV_U)
+        else:
+            self.code.op_with(opcodes.LDSFLDA, self._support.image)
+        if area is not Area.FUNCTION_SLOT:
+            return wrap_add(offset, value.imm)
+        self._displace(offset)
+        self.code.op(selection.LOADS[TYPES[value.ty].scalar])
+        self.code.op(opcodes.CONV_U)
+        return value.imm
+
+    def _allocate(self, slot: Inst) -> None:
+        code = self.code
+        if not _is_carved(slot):
+            self._slot_locals[slot.id] = code.new_local(self._support.frame_type(slot.imm))
+            return
+        alignment = max(slot.flags, _FRAME_ALIGNMENT)
+        if slot.imm + alignment > _LARGEST_FRAME_TYPE:
+            code.int64(slot.imm + alignment)
+            code.ops([opcodes.CONV_U, OPCODES["localloc"]])
+        else:
+            code.variable(forms.LOCAL_ADDRESS, code.new_local(self._support.frame_type(slot.imm + alignment)))
+            code.op(opcodes.CONV_U)
+        self._round_up(alignment)
+        self._slot_locals[slot.id] = code.new_local(NINT)
+        code.variable(forms.STORE_LOCAL, self._slot_locals[slot.id])
+
+    def _round_up(self, alignment: int) -> None:
+        self._displace(alignment - 1)
+        self.code.int32(-alignment)
+        self.code.ops([opcodes.CONV_I, opcodes.AND])
+
+    def _access(self, inst: Inst) -> None:
+        code = self.code
+        is_store = inst.op is Op.STORE
+        self.address(inst.args[0], inst.imm)
+        if is_store:
+            self.value(inst.args[1])
+        if inst.flags & ATOMIC and SCALARS[inst.scalar].size == 8:
+            # A plain access of this size may tear on a 32-bit machine.
+            name = "int64" if inst.scalar is Scalar.I64 else "float64"
+            owner = "System.Threading.Volatile"
+            self._call_core(f"void {owner}::Write({name}&, {name})" if is_store else f"{name} {owner}::Read({name}&)")
+        else:
+            if inst.flags & UNALIGNED:
+                code.unaligned()
+            if inst.flags & VOLATILE:
+                code.op(opcodes.VOLATILE)
+            code.op(selection.STORES[inst.scalar] if is_store else selection.LOADS[inst.scalar])
+        if is_store and inst.flags & ATOMIC:
+            self._call_core(selection.FENCE)
+
+    def _call_indirect(self, inst: Inst) -> None:
+        arguments = inst.args[:-1]
+        self._values(arguments)
+        self.address(inst.args[-1], 0)
+        signature = method_signature(VALUE_TYPES[inst.ty], [VALUE_TYPES[argument.ty] for argument in arguments])
+        self.code.op_with(opcodes.CALLI, self._translation.metadata.signature_token(signature))
+
+    def _select_by_mask(self, inst: Inst) -> None:
+        """`b ^ ((a ^ b) & -test)`, as the JIT makes no conditional moves in loops."""
+        code = self.code
+        test, if_true, if_false = inst.args[0], inst.args[1], inst.args[2]
+        self.value(test)
+        if OPS[test.op].kind is not Kind.COMPARE:
+            code.ops(_TO_BOOLEAN)
+        if inst.ty is Ty.I64:
+            code.op(opcodes.CONV_U8)
+        code.ops(_TO_MASK)
+        if if_true.op is Op.CONST and if_false.op is Op.CONST:
+            self.constant(inst.ty, if_true.imm ^ if_false.imm)
+        else:
+            self.value(if_true)
+            self._xor_with(if_false)
+        code.op(opcodes.AND)
+        self._xor_with(if_false)
+
+    def _xor_with(self, value: Inst) -> None:
+        if value.op is not Op.CONST or value.imm != 0:
+            self.value(value)
+            self.code.op(_XOR)
+
+    def _block_operation(self, inst: Inst) -> None:
+        size = inst.args[2]
+        self.address(inst.args[0], 0)
+        if inst.op is Op.COPY:
+            self.address(inst.args[1], 0)
+        else:
+            self.value(inst.args[1])
+        if size.op is Op.CONST and 0 <= size.imm <= 0x7FFFFFFF:
+            self.code.int32(size.imm)
+        else:
+            self._native(size)
+        self.code.unaligned()
+        self.code.op(OPCODES["cpblk" if inst.op is Op.COPY else "initblk"])
+
+    def _uncommon(self, inst: Inst) -> None:
+        op = inst.op
+        if op is Op.THREAD_ADDRESS:
+            self._displace(self._symbol_base(inst))
+            self.code.op(self._to_pointer)
+        elif op is Op.ALLOCA:
+            self._native(inst.args[0])
+            self._displace(_ALLOCA_ALIGNMENT)
+            self.code.op(OPCODES["localloc"])
+            self._round_up(_ALLOCA_ALIGNMENT)
+            self.code.op(self._to_pointer)
+        elif op is Op.FENCE:
+            self._call_core(selection.FENCE)
+        elif op is Op.BITCAST:
+            self.value(inst.args[0])
+            self._call_core(selection.BITCASTS[inst.ty])
+        elif _routine_for(inst):
+            if OPS[op].pure:
+                self.value(inst.args[0])
+            else:
+                self.address(inst.args[0], 0)
+                self.code.op(opcodes.CONV_U)
+            self._values(inst.args[1:])
+            self.code.op_with(opcodes.CALL, self._support.routine(_routine_for(inst)))
+        elif op in selection.FORMULAS:
+            self._formula(inst)
+        else:
+            self.value(inst.args[0])
+            self.code.ops(selection.TYPED_SUFFIXES[op, inst.ty])
+
+    def _formula(self, inst: Inst) -> None:
+        ty = inst.args[0].ty
+        for word in selection.FORMULAS[inst.op]:
+            if word in ("a", "b"):
+                self.value(inst.args[0 if word == "a" else 1])
+            elif word == "zero":
+                self.constant(ty, 0)
+            elif word in ("bits", "bits-1"):
+                self.code.int32(TYPES[ty].bits - (0 if word == "bits" else 1))
+            else:
+                self.code.op(OPCODES[word])
+
+    def _call_core(self, method: str) -> None:
+        self.code.op_with(opcodes.CALL, self._support.core_method(method))
+
+
+def _is_carved(slot: Inst) -> bool:
+    """Is the slot cut out of a larger space on entry, with its address in a local?"""
+    return slot.flags > _FRAME_ALIGNMENT or slot.imm > _LARGEST_FRAME_TYPE
+
+
+def _routine_for(inst: Inst) -> str:
+    op = inst.op
+    if op in selection.SIZED_ROUTINES:
+        return f"{selection.SIZED_ROUTINES[op]}{TYPES[inst.ty].bits}"
+    if inst.args[0].ty is not Ty.I64:
+        return ""
+    if op is Op.UNSIGNED_TO_FLOAT and inst.ty is Ty.F32:
+        return "UnsignedToSingle"
+    return "HighProduct" if op is Op.UMULH else "MultiplyOverflows" if op is Op.MUL_OVERFLOWS else ""

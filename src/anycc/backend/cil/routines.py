@@ -1,0 +1,138 @@
+"""The small methods that stand in for operations that CIL lacks. Each is written into an assembly on first use.
+
+In a body, `@Name` is the token of another routine, and `$modern` that of the flag for .NET 8 or later. A call of
+a newer API is alone in its method, as Mono fails to compile any method that names a missing one.
+"""
+
+from dataclasses import dataclass
+from typing import Final
+
+
+@dataclass(frozen=True)
+class Routine:
+    header: str
+    body: str
+
+
+_INLINE: Final = "assembly static aggressiveinlining"
+_APART: Final = "assembly static noinlining"
+_BITS: Final = "[System.Runtime]System.Numerics.BitOperations"
+_BYTES: Final = "[System.Memory]System.Buffers.Binary.BinaryPrimitives"
+_INTERLOCKED: Final = "System.Threading.Interlocked"
+_HANDLE: Final = "valuetype System.Runtime.InteropServices.GCHandle"
+MARSHAL: Final = "System.Runtime.InteropServices.Marshal"
+
+_PORTABLE: Final = {
+    "PopCount": """
+        .local int32 count; ldc 0; stloc count
+        next: ldarg a; brfalse done
+        ldarg a; dup; ldc 1; {widen}; sub; and; starg a; ldloc count; ldc 1; add; stloc count; br next
+        done: ldloc count; {widen}; ret""",
+    "TrailingZeroCount": "ldarg a; not; ldarg a; ldc 1; {widen}; sub; and; call @PopCount{bits}; ret",
+    "LeadingZeroCount": """
+        .local int32 count; ldc {bits}; stloc count
+        next: ldarg a; brfalse done
+        ldarg a; ldc 1; shr.un; starg a; ldloc count; ldc 1; sub; stloc count; br next
+        done: ldloc count; {widen}; ret""",
+    "ReverseEndianness": """
+        .local int{bits} result; .local int32 left; ldc 0; {widen}; stloc result; ldc {bits}; stloc left
+        next: ldloc result; ldc 8; shl; ldarg a; ldc 255; {widen}; and; or; stloc result
+        ldarg a; ldc 8; shr.un; starg a; ldloc left; ldc 8; sub; dup; stloc left; brtrue next
+        ldloc result; ret""",
+}
+
+_HIGH_PRODUCT: Final = """
+    .local int64 middle
+    ldarg a; conv.u4; conv.u8; ldarg b; conv.u4; conv.u8; mul; ldc 32; shr.un
+    ldarg a; ldc 32; shr.un; ldarg b; conv.u4; conv.u8; mul; add; stloc middle
+    ldloc middle; conv.u4; conv.u8; ldarg a; conv.u4; conv.u8; ldarg b; ldc 32; shr.un; mul; add; ldc 32; shr.un
+    ldloc middle; ldc 32; shr.un; add; ldarg a; ldc 32; shr.un; ldarg b; ldc 32; shr.un; mul; add; ret"""
+
+_FIXED: Final = {
+    # The signed product fits if its upper half only repeats the sign of the lower.
+    "MultiplyOverflows": Routine(
+        f"{_INLINE} int32 MultiplyOverflows(int64 a, int64 b)",
+        """ldarg a; ldarg b; call @HighProduct
+        ldarg a; ldc 63; shr; ldarg b; and; sub; ldarg b; ldc 63; shr; ldarg a; and; sub
+        ldarg a; ldarg b; mul; ldc 63; shr; ceq; ldc 0; ceq; ret""",
+    ),
+    # Mono would round twice, by way of a double.
+    "UnsignedToSingle": Routine(
+        f"{_INLINE} float32 UnsignedToSingle(int64 a)",
+        """ldarg a; ldc 0; conv.i8; blt large; ldarg a; conv.r4; ret
+        large: ldarg a; ldc 1; shr.un; ldarg a; ldc 1; conv.i8; and; or; conv.r4; dup; add; conv.r4; ret""",
+    ),
+    "Trap": Routine(
+        f"{_APART} object Trap()",
+        "ldstr The program reached a trap.; newobj System.InvalidOperationException(string); ret",
+    ),
+    "NewHandle": Routine(
+        "assembly static nint NewHandle(object target)",
+        f"""ldarg target; brtrue some; ldc 0; conv.i; ret
+        some: ldarg target; call {_HANDLE} {_HANDLE}::Alloc(object); call nint {_HANDLE}::ToIntPtr({_HANDLE}); ret""",
+    ),
+    "Target": Routine(
+        f"{_INLINE} object Target(nint handle)",
+        f""".local {_HANDLE} held; ldarg handle; brtrue some; ldnull; ret
+        some: ldarg handle; call {_HANDLE} {_HANDLE}::FromIntPtr(nint); stloc held
+        ldloca held; call instance object {_HANDLE}::get_Target(); ret""",
+    ),
+    "Release": Routine(
+        "assembly static void Release(nint handle)",
+        f""".local {_HANDLE} held; ldarg handle; brfalse done
+        ldarg handle; call {_HANDLE} {_HANDLE}::FromIntPtr(nint); stloc held
+        ldloca held; call instance void {_HANDLE}::Free()
+        done: ret""",
+    ),
+    # The system gives a large block as fresh pages, which cost nothing until they are used.
+    "AllocateUntouched": Routine(
+        f"{_APART} nint AllocateUntouched(nint size)",
+        """ldarg size
+        call void* [System.Runtime.InteropServices]System.Runtime.InteropServices.NativeMemory::AllocZeroed(nuint)
+        ret""",
+    ),
+}
+
+
+def _add_optional(table: dict[str, Routine], name: str, result: str, inputs: str, newer: str, portable: str) -> None:
+    load = "ldarg a; ldarg b" if "," in inputs else "ldarg a"
+    choice = f"ldsfld $modern; brfalse old; {load}; call @{name}New; ret; old: {load}; call @{name}Old; ret"
+    table[name] = Routine(f"{_INLINE} {result} {name}({inputs})", choice)
+    table[name + "New"] = Routine(f"{_INLINE} {result} {name}New({inputs})", f"{load}; {newer}; ret")
+    table[name + "Old"] = Routine(f"assembly static {result} {name}Old({inputs})", portable)
+
+
+def _add_atomics(table: dict[str, Routine], bits: int) -> None:
+    ty = f"int{bits}"
+    table[f"CompareAndSwap{bits}"] = Routine(
+        f"{_INLINE} {ty} CompareAndSwap{bits}(nint at, {ty} expected, {ty} value)",
+        f"ldarg at; ldarg value; ldarg expected; call {ty} {_INTERLOCKED}::CompareExchange({ty}&, {ty}, {ty}); ret",
+    )
+    table[f"FetchAndAdd{bits}"] = Routine(
+        f"{_INLINE} {ty} FetchAndAdd{bits}(nint at, {ty} amount)",
+        f"ldarg at; ldarg amount; call {ty} {_INTERLOCKED}::Add({ty}&, {ty}); ldarg amount; sub; ret",
+    )
+    table[f"Swap{bits}"] = Routine(
+        f"{_INLINE} {ty} Swap{bits}(nint at, {ty} value)",
+        f"ldarg at; ldarg value; call {ty} {_INTERLOCKED}::Exchange({ty}&, {ty}); ret",
+    )
+
+
+def _make_table() -> dict[str, Routine]:
+    table = {name: routine for name, routine in _FIXED.items()}
+    for bits in [32, 64]:
+        ty = f"int{bits}"
+        widen = "conv.u8" if bits == 64 else ""
+        for name, template in _PORTABLE.items():
+            newer = f"call int32 {_BITS}::{name}(u{ty}); {widen}"
+            if name == "ReverseEndianness":
+                newer = f"call {ty} {_BYTES}::{name}({ty})"
+            portable = template.replace("{bits}", str(bits)).replace("{widen}", widen)
+            _add_optional(table, f"{name}{bits}", ty, f"{ty} a", newer, portable)
+        _add_atomics(table, bits)
+    big_mul = ".local uint64 low; ldloca low; call uint64 System.Math::BigMul(uint64, uint64, uint64&)"
+    _add_optional(table, "HighProduct", "int64", "int64 a, int64 b", big_mul, _HIGH_PRODUCT)
+    return table
+
+
+ROUTINES: Final = _make_table()
