@@ -16,6 +16,7 @@ from anycc.source.diagnostics import Diagnostics
 
 # What the link and the C library know each other by.
 _START: Final = "__anycc_start"
+_START_WITH_ENVIRONMENT: Final = "__anycc_start_with_environment"  # slower, as it lists the environment first
 _START_THREAD: Final = "__anycc_start_thread"
 _RUN_CONSTRUCTORS: Final = "__anycc_run_constructors"
 _RUN_DESTRUCTORS: Final = "__anycc_run_destructors"
@@ -73,15 +74,25 @@ def _path(module: Module, position: int) -> str:
     return module.files[file] if position and 0 <= file < len(module.files) else module.name
 
 
+def _uses_environment(module: Module) -> bool:
+    main = module.globals.get("main")
+    return "environ" in module.globals or (
+        main is not None and main.signature is not None and len(main.signature.params) > 2
+    )
+
+
 class _Linker:
     """A symbol that loses its name to another becomes an alias of it; `finish` then rewrites every use."""
 
     def __init__(self, module: Module, diagnostics: Diagnostics) -> None:
         self.module = module
         self.diagnostics = diagnostics
+        self.wants_environment = False
 
     def add(self, module: Module, is_library: bool) -> None:
         linked = self.module
+        if _START not in module.globals:
+            self.wants_environment = self.wants_environment or _uses_environment(module)
         file_base = len(linked.files)
         linked.files.extend(module.files)
         linked.constructors.extend(module.constructors)
@@ -186,7 +197,8 @@ class _Linker:
         run_constructors = self._define_runner(_RUN_CONSTRUCTORS, module.constructors)
         self._define_runner(_RUN_DESTRUCTORS, module.destructors)
         if kind is LinkKind.PROGRAM:
-            module.entry = self._definition(module.globals[_START if _START in module.globals else "main"])
+            start = _START_WITH_ENVIRONMENT if self.wants_environment else _START
+            module.entry = self._definition(module.globals[start if start in module.globals else "main"])
             module.entry.flags |= USED
         elif has_constructors:
             module.initialiser = run_constructors

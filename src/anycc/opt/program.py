@@ -1,14 +1,15 @@
 """Optimise a linked program, callees first, and leave it in the form that the back ends take."""
 
 from anycc.ir.function import Function
-from anycc.ir.module import HAS_HANDLER, NO_RETURN, Module, Symbol
-from anycc.ir.ops import Op
+from anycc.ir.module import HAS_HANDLER, NO_RETURN, NO_WRITES, Module, Symbol
+from anycc.ir.ops import VOLATILE, Op
 from anycc.ir.packing import pack, unpack
 from anycc.ir.reachability import drop_unreachable, find_reachable
 from anycc.lib.std.regions import region
 from anycc.opt.call_graph import CallGraph
 from anycc.opt.inlining import inline_calls, may_be_inlined
 from anycc.opt.linkage import bind_code, bind_data, needs_binding
+from anycc.opt.memory import writes_memory
 from anycc.opt.method_size import split_large_function
 from anycc.opt.options import OptimiserOptions
 from anycc.opt.pipeline import AFTER_INLINING, BEFORE_LINK, BEFORE_UNWINDING, FOR_BACK_ENDS, check, run_passes
@@ -57,6 +58,8 @@ class _Optimiser:
         run_passes(fn, AFTER_INLINING, options)
         if all(block.insts[-1].op is not Op.RETURN for block in fn.blocks):
             symbol.flags |= NO_RETURN
+        if not any(writes_memory(inst) or inst.flags & VOLATILE for block in fn.blocks for inst in block.insts):
+            symbol.flags |= NO_WRITES
         if options.level > 0 and options.inlining and may_be_inlined(fn, self.graph):
             self.graph.inlinable[symbol.index] = True
             pack(fn)
