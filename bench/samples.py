@@ -21,7 +21,8 @@ def xml_document(megabytes):
     """bzip2's manual, which is DocBook, over and over. The last tag is missing, so that a parser says where it is."""
     manual = (PROJECTS["bzip2"].tree / "manual.xml").read_bytes()
     chapters = manual[manual.index(b"<chapter") : manual.rindex(b"</book>")]
-    chapters = re.sub(rb"&(?!(lt|gt|amp);)", b"&amp;", chapters).decode("latin-1").encode()
+    chapters = re.sub(rb"&(?!(lt|gt|amp);)", b"&amp;", chapters)
+    chapters = re.sub(rb"<(?![a-z/!])", b"&lt;", chapters)
     return b"<book>" + chapters * (int(megabytes * MEGABYTE) // len(chapters) + 1)
 
 
