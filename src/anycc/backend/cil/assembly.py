@@ -74,7 +74,7 @@ def _declare_functions(metadata: Metadata, module: Module, name_the_width: bool)
         if symbol.signature is None or (symbol.foreign is not None and symbol.body is None):
             continue
         if count % _METHODS_PER_CLASS == 0:
-            owner = metadata.add_static_class("private", f"<{prefix}>{count // _METHODS_PER_CLASS if count else ''}")
+            owner = metadata.add_static_class("private", f"<{prefix}>" + (str(count) if count else ""))
         count += 1
         signature = function_signature(symbol.signature)
         methods[symbol.index] = metadata.add_method(owner, "assembly static", symbol.name, signature)
