@@ -46,7 +46,8 @@ class _CLibrary:
         root = session.library
         files = files_under(root, "libc")
         headers = files_under(root, "include") + [name for name in files if not name.endswith(".c")]
-        self.sources = [name for name in files if name.endswith(".c")]
+        other_system_layer = "libc/sys/host/" if session.options.target.is_dotnet else "libc/sys/dotnet/"
+        self.sources = [name for name in files if name.endswith(".c") and not name.startswith(other_system_layer)]
         common = f"{_compiler_digest(root)} {session.options.target.name()} {digest_of_files(root, headers)}"
         self.source_keys = [_key(f"{common} {digest_of_files(root, [name])}") for name in self.sources]
         self.key = _key(" ".join(self.source_keys))
