@@ -25,6 +25,10 @@ class Support:
 
     def __init__(self, metadata: Metadata, pointer_sizes: list[int]) -> None:
         self.metadata = metadata
+        self.modern = 0
+        self.heap = 0
+        self.image = 0
+        self.setup = 0
         self._names: dict[str, int] = {}
         self._declare_setup()
         self._declare_statics()
