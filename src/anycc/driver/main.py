@@ -72,10 +72,7 @@ def _dispatch(words: list[str], own_library: str) -> int:
         run_command(session)
     if options.program_arguments:
         raise usage_error("only 'anycc run' takes arguments after '--'")
-    try:
-        build(session)
-    finally:
-        system.write_stderr(session.diagnostics.take_output())
+    build(session)
     return SUCCESS
 
 

@@ -1,10 +1,11 @@
 """Hand linked modules to a back end, and write the files that result."""
 
-from typing import Final
+from typing import Final, NoReturn
 
 from anycc.backend.c.unit import write_c
 from anycc.backend.cil.assembly import RUNTIME_CONFIG, write_assembly
 from anycc.backend.cil.options import AssemblyOptions, Machine
+from anycc.backend.cil.translation import AssemblyError
 from anycc.backend.hosted.symbols import UnsupportedProgram
 from anycc.backend.llvm.unit import write_llvm, zig_arguments
 from anycc.driver.errors import DriverError
@@ -19,6 +20,7 @@ from anycc.ir.position import position_column, position_file, position_line
 from anycc.ir.printer import format_module
 from anycc.lib.builtin import Arch
 from anycc.lib.std import system
+from anycc.source.diagnostics import FatalError
 from anycc.target.target import ArchSet, Target
 
 _MACHINES: Final = {
@@ -57,30 +59,37 @@ def write_program(session: Session, modules: list[Module], path: str) -> None:
         elif not options.target.is_dotnet:
             _write_native(session, write_llvm(modules[0], options.target), path)
         elif is_assembly_name(path):
-            write_assembly_files(options, make_assembly(options, modules, stem(path)), path)
+            write_assembly_files(options, make_assembly(session, modules, stem(path)), path)
         else:
-            assembly = make_assembly(options, modules, stem(path))
+            assembly = make_assembly(session, modules, stem(path))
             key = digest_text(RUNTIME_CONFIG.encode("latin-1") + assembly)
             system.write_executable(path, wrap_assembly(assembly, RUNTIME_CONFIG, key))
     except UnsupportedProgram as error:
-        place = error.position
-        file = modules[0].files[position_file(place)] if place else ""
-        session.diagnostics.error_at(file, position_line(place), position_column(place), error.message)
+        _refuse(session, modules[0], error.position, error.message)
     session.end_stage("write")
 
 
-def make_assembly(options: Options, modules: list[Module], name: str) -> bytes:
-    return write_assembly(
-        modules,
-        AssemblyOptions(
-            name=name,
-            wide=options.target.arch_set is ArchSet.WIDE,
-            machine=_machine(options.target),
-            library=options.shared,
-            namespace=options.namespace,
-            api_class=options.api_class,
-        ),
+def _refuse(session: Session, module: Module, position: int, message: str) -> NoReturn:
+    file = module.files[position_file(position)] if position else ""
+    session.diagnostics.error_at(file, position_line(position), position_column(position), message)
+    system.write_stderr(session.diagnostics.take_output())
+    raise FatalError()
+
+
+def make_assembly(session: Session, modules: list[Module], name: str) -> bytes:
+    options = session.options
+    wishes = AssemblyOptions(
+        name=name,
+        wide=options.target.arch_set is ArchSet.WIDE,
+        machine=_machine(options.target),
+        library=options.shared,
+        namespace=options.namespace,
+        api_class=options.api_class,
     )
+    try:
+        return write_assembly(modules, wishes)
+    except AssemblyError as error:
+        _refuse(session, error.module, error.position, error.message)
 
 
 def write_assembly_files(options: Options, assembly: bytes, path: str) -> None:

@@ -22,7 +22,7 @@ def run_command(session: Session) -> NoReturn:
         raise usage_error("'anycc run' keeps no output, so it does not take -o, -c, -E, -shared or --emit")
     if not options.target.is_dotnet:
         raise usage_error(f"'anycc run' runs programs on .NET, not on {options.target.name()}")
-    assembly = make_assembly(options, build_modules(session, _NAME), _NAME)
+    assembly = make_assembly(session, build_modules(session, _NAME), _NAME)
     folder = f"{_folder_for_today()}/{digest_text(assembly)}"
     system.make_directories(folder)
     write_assembly_files(options, assembly, f"{folder}/{_NAME}.dll")
