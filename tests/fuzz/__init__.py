@@ -1,0 +1,1 @@
+"""Fuzzers: `python -m tests.fuzz` mutates input, and `python -m tests.fuzz.csmith` runs random programs."""
