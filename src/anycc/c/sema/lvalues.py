@@ -3,7 +3,7 @@
 from anycc.c.sema import operators
 from anycc.c.sema.context import Context
 from anycc.c.sema.conversions import Purpose, assigned, is_lvalue, pointer_to_object, promote, promoted_type, rvalue
-from anycc.c.sema.folding import convert, is_constant
+from anycc.c.sema.folding import convert, is_constant, make_conversion
 from anycc.c.sema.images import read_constant, write_constant
 from anycc.c.tree import (
     Assign,
@@ -111,12 +111,11 @@ def report_missing_member(cx: Context, type: Type, record: Record, name: str, lo
 def complex_part(cx: Context, operand: Expr, imaginary: bool, location: int) -> Expr:
     """`__real__` and `__imag__`."""
     type = operand.type
+    if type.is_real and imaginary:
+        zero = make_conversion(cx, cx.integer(0, location), type.unqualified, location)
+        return zero if is_constant(operand) else operators.after([rvalue(cx, operand)], zero)
     if type.is_real:
-        return (
-            operators.after([] if is_constant(operand) else [operand], Constant(type.unqualified, location, 0))
-            if imaginary
-            else operand
-        )
+        return operand
     if not type.is_complex:
         return cx.reject_between(
             location, operand, operand, f"invalid type {describe(type)} to a complex part operator"
