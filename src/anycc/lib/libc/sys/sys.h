@@ -47,7 +47,7 @@ int __sys_record_lock(int fd, int command, struct flock *range);
 int __sys_stat(int fd, const char *path, bool follow, struct stat *status);
 int __sys_set_mode(int fd, const char *path, unsigned mode);
 int __sys_set_owner(int fd, const char *path, unsigned user, unsigned group);
-int __sys_set_times(int fd, const char *path, const struct timespec times[2]);
+int __sys_set_times(int fd, const char *path, const struct timespec *times); /* access, then modification */
 
 /* Names */
 int __sys_access(const char *path, int mode);

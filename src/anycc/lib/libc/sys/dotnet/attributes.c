@@ -226,7 +226,7 @@ static i64 date_of(struct timespec time) {
     return (ticks + UNIX_EPOCH_TICKS) | KIND_UTC;
 }
 
-static int set_times_of_path(const char *path, const struct timespec times[2]) {
+static int set_times_of_path(const char *path, const struct timespec *times) {
     handle info, error = NULL;
     int attributes = open_target_info(path, &info);
     if (attributes >= 0 && attributes & IS_DIRECTORY) {
@@ -239,7 +239,7 @@ static int set_times_of_path(const char *path, const struct timespec times[2]) {
     return attributes < 0 ? attributes : __error_of(error);
 }
 
-int __sys_set_times(int fd, const char *path, const struct timespec times[2]) {
+int __sys_set_times(int fd, const char *path, const struct timespec *times) {
     if (path) return set_times_of_path(path, times);
     struct file *file = __get_file(fd);
     if (!file) return -EBADF;
