@@ -7,12 +7,6 @@ from tests.harness.debian import cached, upstream_source
 from tests.harness.process import ROOT, run
 from tests.harness.toolchain import Program
 
-# What must run in a package's tree before its C files exist.
-PREPARATIONS = {
-    "sqlite3": "./configure --disable-tcl && make sqlite3.c shell.c",
-    "picosat": "./configure.sh && make config.h",
-    "expat": "touch expat_config.h",
-}
 INPUTS = ROOT / "bench" / "inputs"
 SQLITE_FLAGS = "-I. -DSQLITE_THREADSAFE=0 -DSQLITE_OMIT_LOAD_EXTENSION"
 # anycc's long double is a double, and SQLite prints numbers through it.
@@ -39,7 +33,7 @@ class Project:
 
     @property
     def tree(self):
-        return upstream_source(self.package, PREPARATIONS.get(self.package, ""))
+        return upstream_source(self.package)
 
     @property
     def arguments(self):

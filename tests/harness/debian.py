@@ -11,6 +11,12 @@ from pathlib import Path
 from tests.harness.process import run
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "anycc-corpus"
+# What must run in a package's tree before its C files exist.
+PREPARATIONS = {
+    "sqlite3": "./configure --disable-tcl && make sqlite3.c shell.c",
+    "picosat": "./configure.sh && make config.h",
+    "expat": "touch expat_config.h",
+}
 
 
 @contextmanager
@@ -55,8 +61,8 @@ def make_source_index(scratch):
     return state
 
 
-def upstream_source(package, prepare=""):
-    """The unmodified upstream tree of a source package, after the shell command `prepare` has run in it."""
+def upstream_source(package):
+    """The unmodified upstream tree of a source package, with the files that its build generates first."""
 
     def make(scratch):
         apt(cached("apt", make_source_index), "source", "--download-only", package, cwd=scratch)
@@ -64,7 +70,7 @@ def upstream_source(package, prepare=""):
         tree = scratch / "tree"
         tree.mkdir()
         run("tar", "--extract", "--strip-components=1", "--no-same-owner", "--file", tarball, cwd=tree)
-        run("sh", "-c", prepare, cwd=tree)
+        run("sh", "-c", PREPARATIONS.get(package, ""), cwd=tree)
         return tree
 
     return cached(package, make)
