@@ -68,7 +68,7 @@ HELPER u64 ctz(u64 a, u32 bits) { return a ? (u64)__builtin_ctzll(a) : bits; }
 #define NOINLINE
 #define RARE(x) (x)
 #define USUAL(x) (x)
-#define UNREACHABLE abort()
+#define UNREACHABLE for (;;) abort()
 #define OVERFLOWS(N) \
   HELPER u32 addo##N(u##N a, u##N b) { return (u32)(((a ^ (a + b)) & (b ^ (a + b))) >> (N - 1)); } \
   HELPER u32 subo##N(u##N a, u##N b) { return (u32)(((a ^ b) & (a ^ (a - b))) >> (N - 1)); } \

@@ -77,7 +77,7 @@ class _Statements:
                 self.lines.append("UNREACHABLE;\n")
             case _:
                 assert last.op is Op.TRAP
-                self.lines.append("abort();\n")
+                self.lines.append("abort();UNREACHABLE;\n")
 
     def _write_branch(self, block: Block, branch: Inst) -> None:
         taken = 1 if block.succs[0].index == block.index + 1 else 0
