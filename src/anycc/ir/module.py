@@ -35,7 +35,8 @@ USED: Final = 128  # kept even if nothing refers to it
 NO_EFFECTS: Final = 256  # a function whose result depends on its arguments alone, like gcc's `const`
 EXPORTED: Final = 512  # set by the link: code outside the program may use it
 ADDRESS_TAKEN: Final = 1024  # set by the link, on functions
-NO_WRITES: Final = 2048  # a function that changes no memory, like gcc's `pure`
+MAY_UNWIND: Final = 2048  # set by the optimiser: a function that can return with the unwinding flag set
+NO_WRITES: Final = 4096  # a function that changes no memory, like gcc's `pure`
 
 # Body.flags
 HAS_UNWIND: Final = 1  # UNWIND

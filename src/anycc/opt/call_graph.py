@@ -1,16 +1,15 @@
 """What the whole program's calls say, read from the packed bodies' summaries."""
 
-from anycc.ir.module import ADDRESS_TAKEN, HAS_INDIRECT_CALL, HAS_UNWIND, Module, Symbol
+from anycc.ir.module import ADDRESS_TAKEN, EXPORTED, HAS_INDIRECT_CALL, HAS_UNWIND, MAY_UNWIND, Module, Symbol
 
 
 class CallGraph:
-    """The lists go by symbol index."""
+    """The lists go by symbol index. Making one also sets MAY_UNWIND."""
 
     def __init__(self, module: Module) -> None:
         count = len(module.symbols)
         self.module = module
         self.call_counts = [0] * count
-        self.may_unwind = [False] * count
         self.indirect_may_unwind = False
         self.inlinable = [False] * count  # finished, and kept in a form that can be copied
         callers: list[list[Symbol]] = [[] for _ in module.symbols]
@@ -28,10 +27,11 @@ class CallGraph:
         pending = self._with_flag(HAS_UNWIND)
         while pending:
             symbol = pending.pop()
-            if not self.may_unwind[symbol.index]:
-                self.may_unwind[symbol.index] = True
+            if not symbol.flags & MAY_UNWIND:
+                symbol.flags |= MAY_UNWIND
                 pending.extend(callers[symbol.index])
-                if symbol.flags & ADDRESS_TAKEN and not self.indirect_may_unwind:
+                # A host's callback may call an export.
+                if symbol.flags & (ADDRESS_TAKEN | EXPORTED) and not self.indirect_may_unwind:
                     self.indirect_may_unwind = True
                     pending.extend(self._with_flag(HAS_INDIRECT_CALL))
 

@@ -17,6 +17,7 @@ from anycc.ir.module import (
     HAS_ALLOCA,
     HAS_LOOP,
     INLINE_HINT,
+    MAY_UNWIND,
     NO_INLINE,
     NO_RETURN,
     Body,
@@ -94,7 +95,7 @@ def _candidates(fn: Function, graph: CallGraph) -> list[_Site]:
             callee = call.symbol
             if callee is None or callee.body is None or not graph.inlinable[callee.index]:
                 continue
-            if not matches_signature(call) or (call.flags & CAUGHT and graph.may_unwind[callee.index]):
+            if not matches_signature(call) or (call.flags & CAUGHT and callee.flags & MAY_UNWIND):
                 continue
             depth = loops.depth(block)
             if callee.flags & ALWAYS_INLINE or callee.body.size <= _TINY:

@@ -16,6 +16,7 @@ from anycc.opt.linkage import repair_calls
 from anycc.opt.options import OptimiserOptions
 from anycc.opt.selects import form_selects
 from anycc.opt.simplify import simplify
+from anycc.opt.sinking import sink_values
 from anycc.opt.split_slots import split_slots
 from anycc.opt.switches import lower_switches
 from anycc.opt.tail_merging import merge_tails
@@ -62,6 +63,7 @@ BEFORE_UNWINDING: Final = [
     _DEAD_CODE,
     _CONTROL_FLOW,
     Pass("cold-blocks", mark_cold_blocks, required=True),
+    Pass("sinking", sink_values),
 ]
 FOR_BACK_ENDS: Final = [
     Pass("repair-calls", repair_calls, required=True),

@@ -36,6 +36,7 @@ class _Optimiser:
         self.options = options
         self.unwind_state = UnwindState(module)
         self.graph = CallGraph(module)
+        self.unwind_state.keep_for_host(module)
 
     def run(self) -> None:
         order = self.graph.callees_first()

@@ -10,10 +10,13 @@ from anycc.ir.builder import Builder
 from anycc.ir.cfg import end_with_branch, move_successors, order_blocks
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.module import (
+    EXPORTED,
     HAS_HANDLER,
     HAS_UNWIND,
+    MAY_UNWIND,
     NO_INLINE,
     THREAD_LOCAL,
+    USED,
     Data,
     Module,
     Signature,
@@ -53,6 +56,13 @@ class UnwindState:
                 builder.ret(builder.load(Scalar.I32, builder.address(own)))
                 pack(builder.finish())
 
+    def keep_for_host(self, module: Module) -> None:
+        """A library's entry points carry unwinding across the host's frames, and need the flag and the jump's target."""
+        if any(symbol.flags & EXPORTED and symbol.flags & MAY_UNWIND for symbol in module.symbols):
+            for name in [_FLAG, _FLAG + "_set", _FLAG + "_get", "__anycc_jump"]:
+                if name in module.globals:
+                    module.globals[name].flags |= USED
+
 
 def _add_word(module: Module, name: str, flags: int) -> Symbol:
     symbol = module.global_symbol(name)
@@ -69,7 +79,7 @@ def _add_function(module: Module, name: str, signature: Signature) -> Symbol:
 
 
 def _may_unwind(call: Inst, graph: CallGraph) -> bool:
-    return graph.may_unwind[call.symbol.index] if call.symbol is not None else graph.indirect_may_unwind
+    return call.symbol.flags & MAY_UNWIND != 0 if call.symbol is not None else graph.indirect_may_unwind
 
 
 def drop_idle_handlers(fn: Function, graph: CallGraph) -> None:
@@ -86,7 +96,7 @@ def drop_idle_handlers(fn: Function, graph: CallGraph) -> None:
 def lower_unwinding(fn: Function, state: UnwindState, graph: CallGraph) -> None:
     body = fn.symbol.body
     assert body is not None
-    if graph.may_unwind[fn.symbol.index] or body.flags & (HAS_HANDLER | HAS_UNWIND):
+    if fn.symbol.flags & MAY_UNWIND or body.flags & (HAS_HANDLER | HAS_UNWIND):
         _Lowering(fn, state, graph).run()
 
 
@@ -126,16 +136,17 @@ class _Lowering(Emitter):
                 self.place(self._return())
             else:
                 self.place(inst)
-                if Op.CALL <= inst.op <= Op.CALL_INDIRECT and _may_unwind(inst, self.graph):
-                    if inst.flags & CAUGHT:
-                        inst.flags &= ~CAUGHT
-                    elif insts[index + 1].op is Op.UNREACHABLE:
+                if Op.CALL <= inst.op <= Op.CALL_INDIRECT and self._passes_unwinding_on(inst):
+                    if insts[index + 1].op is Op.UNREACHABLE:
                         self.place(self._return())
                         block.cold = True
                         return
-                    elif not _returns_next(insts[index + 1], exits):
+                    if not _returns_next(insts[index + 1], exits):
                         block = self._test(block)
         move_successors(exits, block)
+
+    def _passes_unwinding_on(self, call: Inst) -> bool:
+        return not call.flags & CAUGHT and _may_unwind(call, self.graph)
 
     def _set(self, value: int) -> None:
         if self.state.write_own is None:
