@@ -27,9 +27,9 @@ def xml_document(megabytes):
 
 
 def clauses(size):
-    """Random 3-SAT near the ratio where it is hardest. Its cost grows steeply with its size."""
+    """Random 3-SAT with just too many clauses to satisfy. Its cost grows steeply with its size."""
     variables = int(150 + size)
     chance = random.Random(1)
-    count = int(variables * 4.4)
+    count = int(variables * 4.8)
     rows = [[chance.choice((-1, 1)) * name for name in chance.sample(range(1, variables + 1), 3)] for _ in range(count)]
     return "".join([f"p cnf {variables} {count}\n", *(f"{a} {b} {c} 0\n" for a, b, c in rows)]).encode()

@@ -68,6 +68,6 @@ WORKLOADS = {
         Workload("stb-images", "stb", "{size}", 20),
         Workload("zstd-compress", "zstd", "-12 -c {data}", 80),
         Workload("zstd-expand", "zstd", "-d -c {data} {data} {data} {data}", 600, expands=True),
-        Workload("picosat-solve", "picosat", "{data}", 110, clauses, status=20),
+        Workload("picosat-solve", "picosat", "{data}", 160, clauses, status=20),
     ]
 }

@@ -12,7 +12,7 @@ from tests.harness.process import run
 pytestmark = pytest.mark.slow
 
 BUILDS = {
-    "zlib": ("./configure && make -j2 && make test", "*** zlib shared test OK ***"),
+    "zlib": ("LDSHARED='anycc -shared' ./configure && make -j2 && make test", "*** zlib shared test OK ***"),
     "bzip2": ("make CC=anycc", "cmp sample3.tst sample3.ref"),
     "lua5.4": ("make -j2 CC=anycc posix && make test", "Lua 5.4"),
     "cjson": ("cmake -B out && cmake --build out -j2 && ctest --test-dir out", "100% tests passed"),
