@@ -49,6 +49,8 @@ class Dominators:
 def _immediate_dominators(blocks: list[Block]) -> list[int]:
     parent = [-1] * len(blocks)
     parent[0] = 0
+    passed = [0] * len(blocks)  # the number of the last join whose predecessors' walks went through here
+    joins = 0
     changed = True
     while changed:
         changed = False
@@ -59,11 +61,12 @@ def _immediate_dominators(blocks: list[Block]) -> list[int]:
                 parent[index] = preds[0].index
                 continue
             common = -1
-            # Latest first: along a chain of tests that share a target, each step is then short.
-            for other in sorted([pred.index for pred in preds], reverse=True):
+            joins += 1
+            for pred in preds:
+                other = pred.index
                 has_loop = has_loop or other >= index
                 if parent[other] >= 0:
-                    common = other if common < 0 else _meet(parent, common, other)
+                    common = other if common < 0 else _meet(parent, common, other, passed, joins)
             if parent[index] != common:
                 parent[index] = common
                 changed = True
@@ -71,10 +74,13 @@ def _immediate_dominators(blocks: list[Block]) -> list[int]:
     return parent
 
 
-def _meet(parent: list[int], a: int, b: int) -> int:
-    while a != b:
-        if a > b:
-            a = parent[a]
+def _meet(parent: list[int], common: int, other: int, passed: list[int], join: int) -> int:
+    """A block that this join has passed is under `common` already, so a chain of tests is climbed only once."""
+    while common != other and passed[other] != join:
+        if common > other:
+            passed[common] = join
+            common = parent[common]
         else:
-            b = parent[b]
-    return a
+            passed[other] = join
+            other = parent[other]
+    return common

@@ -15,6 +15,7 @@ from anycc.ir.function import Block, Function
 from anycc.ir.ops import Op, is_leaf
 from anycc.opt.dead_code import count_uses
 from anycc.opt.outlining import Outliner
+from anycc.opt.spilling import spill_crowds
 
 _MAX_INSTRUCTIONS: Final = 18000
 _MAX_BLOCKS: Final = 1800
@@ -53,6 +54,7 @@ def split_large_function(fn: Function) -> list[Function]:
         total.add(cost)
     if total.load() <= _FULL:
         return []
+    spill_crowds(fn)
     _split_long_blocks(fn)
     outliner = Outliner(fn)
     _Planner(fn, outliner).run()
