@@ -11,7 +11,7 @@ from anycc.driver.options import Input, InputKind, Options
 from anycc.driver.session import Session
 from anycc.ir.link import LinkInputs, LinkKind, link, report_missing
 from anycc.ir.module import HIDDEN, Linkage, Module
-from anycc.ir.object_file import ObjectError, is_object, read_object, write_object
+from anycc.ir.object_file import ObjectError, ObjectFile, check_object, is_object, read_object, write_object
 from anycc.lib.std import system
 from anycc.opt.program import optimise_program
 
@@ -27,6 +27,7 @@ class Linkable:
 
     name: str
     data: bytes
+    from_user: bool = False  # so it is checked before it is believed
 
 
 @dataclass(eq=False)
@@ -41,14 +42,14 @@ class Linkables:
             return
         data = system.read_file(path)
         if not is_archive(data):
-            self.objects.append(Linkable(path, data))
+            self.objects.append(Linkable(path, data, from_user=True))
             return
         for member in read_archive(path, data):
             if member.name != _SHARED_MEMBER:
                 chosen = self.objects if entry.whole_archive else self.archive_members
-                chosen.append(Linkable(f"{path}({member.name})", member.data))
+                chosen.append(Linkable(f"{path}({member.name})", member.data, from_user=True))
             elif not any(member.data == library.data for library in self.libraries):
-                self.libraries.append(Linkable(path, member.data))
+                self.libraries.append(Linkable(path, member.data, from_user=True))
 
 
 def _find_library(name: str, options: Options) -> str:
@@ -113,13 +114,13 @@ def _link(session: Session, name: str, linkables: Linkables, kind: LinkKind) -> 
 class _ObjectReader:
     def __init__(self, options: Options) -> None:
         self.target = options.target.name()
-        self.variant_count = len(options.target.translations())
+        self.models = [target.model for target in options.target.translations()]
         self.first_name = ""
 
     def read_all(self, linkables: list[Linkable]) -> list[list[Module]]:
         """For each data model, the files' modules."""
         files = [self._read(linkable) for linkable in linkables]
-        return [[modules[index] for modules in files] for index in range(self.variant_count)]
+        return [[modules[index] for modules in files] for index in range(len(self.models))]
 
     def _read(self, linkable: Linkable) -> list[Module]:
         name = linkable.name
@@ -127,13 +128,18 @@ class _ObjectReader:
             raise DriverError(f"{name} is not an anycc object file{_what_it_is(linkable.data)}")
         try:
             file = read_object(linkable.data, name)
+            self._check_target(file, name)
+            if linkable.from_user:
+                check_object(file, self.models)
         except ObjectError as error:
             raise DriverError(f"{name} {error.message}")
-        if file.target != self.target or len(file.modules) != self.variant_count:
+        return file.modules
+
+    def _check_target(self, file: ObjectFile, name: str) -> None:
+        if file.target != self.target or len(file.modules) != len(self.models):
             other = f"{self.first_name} is" if self.first_name else "this link is"
             raise DriverError(f"{name} is compiled for {file.target}, but {other} for {self.target}")
         self.first_name = self.first_name or name
-        return file.modules
 
 
 def _what_it_is(data: bytes) -> str:

@@ -10,6 +10,7 @@ from typing import Final
 
 from anycc.ir.module import Body, Data, Hook, Import, ImportKind, Linkage, Module, Relocation, Signature, Symbol
 from anycc.ir.types import SCALARS, TYPES, Scalar, Ty
+from anycc.ir.validation import validate
 from anycc.lib.std.digest import digest
 from anycc.support.binary import (
     MalformedData,
@@ -69,6 +70,15 @@ def write_object(out: bytearray, target: str, modules: list[Module]) -> None:
     checksum = digest(bytes(out[start:]))
     out.extend(bytes(_CHECKSUM_SIZE))
     put_integer(out, end, _CHECKSUM_SIZE, checksum, big_endian=False)
+
+
+def check_object(file: ObjectFile, models: list[DataModel]) -> None:
+    """For a file that this run did not write. `models` are those of its target."""
+    try:
+        for module, model in zip(file.modules, models):
+            validate(module, model)
+    except MalformedData:
+        raise ObjectError("is damaged: it holds invalid IR") from None
 
 
 def read_object(data: bytes, name: str) -> ObjectFile:

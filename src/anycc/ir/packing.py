@@ -37,6 +37,9 @@ _HAS_POSITION: Final = 8
 _HAS_IMM: Final = 16
 _HAS_FLAGS: Final = 32
 _SCALAR_BITS: Final = 4
+_SCALAR_MASK: Final = (1 << _SCALAR_BITS) - 1
+_FLAGS_LIMIT: Final = 1 << 16
+_POSITION_LIMIT: Final = 1 << 62
 
 _BODY_FLAG_OF: Final = {
     Op.UNWIND: HAS_UNWIND,
@@ -190,12 +193,17 @@ class _Unpacker(Reader):
             block.index = index
             header = self.unsigned()
             block.cold = header & 1 != 0
+            if header < 0:
+                raise MalformedData
             for _ in range(header >> 1):
                 block.phis.append(Inst(Op.PHI, TYPES[self.below(len(TYPES))].ty, []))
                 self.values.append(block.phis[-1])
             self._read_insts(block.insts)
-            for _ in range(self.unsigned()):
-                succ = blocks[index + self.signed()]
+            for _ in range(self.count()):
+                distance = self.signed()
+                if not -index <= distance < len(blocks) - index:
+                    raise MalformedData
+                succ = blocks[index + distance]
                 block.succs.append(succ)
                 succ.preds.append(block)
         for block in blocks:
@@ -208,11 +216,17 @@ class _Unpacker(Reader):
     def _read_insts(self, insts: list[Inst]) -> None:
         data = self.data
         while True:
-            info = OPS[data[self.at]]
-            fields = data[self.at + 1]
-            self.at += 2
+            at = self.at
+            if at + 2 > self.end or data[at] >= len(OPS) or data[at + 1] & _TYPE_MASK >= len(TYPES):
+                raise MalformedData
+            info = OPS[data[at]]
+            fields = data[at + 1]
+            self.at = at + 2
             if fields & _HAS_POSITION:
-                self.packed_position += self.signed()
+                moved = self.signed()
+                if not -self.packed_position <= moved < _POSITION_LIMIT - self.packed_position:
+                    raise MalformedData
+                self.packed_position += moved
                 self.position = move_position(self.packed_position, self.body.file_base)
             imm = self.signed() if fields & _HAS_IMM else 0
             flags = self.unsigned() if fields & _HAS_FLAGS else 0
@@ -220,7 +234,9 @@ class _Unpacker(Reader):
             args = self._read_operands(self.count() if info.arity == ANY_ARITY else info.arity)
             inst = Inst(op, TYPES[fields & _TYPE_MASK].ty, args, imm, self.position)
             if flags:
-                inst.scalar = SCALARS[flags & ((1 << _SCALAR_BITS) - 1)].scalar
+                if flags & _SCALAR_MASK >= len(SCALARS) or not 0 < flags < _FLAGS_LIMIT:
+                    raise MalformedData
+                inst.scalar = SCALARS[flags & _SCALAR_MASK].scalar
                 inst.flags = flags >> _SCALAR_BITS
             insts.append(inst)
             self.values.append(inst)
@@ -229,7 +245,7 @@ class _Unpacker(Reader):
                     inst.table = self._read_table()
                 return
             if op is Op.CALL:
-                inst.symbol = self.body.calls[self.calls_read]
+                inst.symbol = _symbol_at(self.body.calls, self.calls_read)
                 self.calls_read += 1
             elif op is Op.THREAD_ADDRESS:
                 inst.symbol = self._next_address()
@@ -250,14 +266,21 @@ class _Unpacker(Reader):
 
     def _read_operand(self) -> Inst:
         code = self.unsigned()
+        number = code >> 1
         if not code & 1:
-            return self.values[-(code >> 1)]
-        if code >> 1 == len(self.leaves):
+            if 0 < number <= len(self.values):
+                return self.values[-number]
+        elif 0 <= number < len(self.leaves):
+            return self.leaves[number]
+        elif number == len(self.leaves):
             self.leaves.append(self._read_leaf())
-        return self.leaves[code >> 1]
+            return self.leaves[number]
+        raise MalformedData
 
     def _read_leaf(self) -> Inst:
-        header = self.unsigned()
+        header = self.below(Op.PHI << 3)
+        if not Ty.VOID < header & _TYPE_MASK < len(TYPES):
+            raise MalformedData
         ty: Ty = TYPES[header & _TYPE_MASK].ty
         imm = self.signed()
         match OPS[header >> 3].op:
@@ -274,4 +297,10 @@ class _Unpacker(Reader):
 
     def _next_address(self) -> Symbol:
         self.addresses_read += 1
-        return self.body.addresses[self.addresses_read - 1]
+        return _symbol_at(self.body.addresses, self.addresses_read - 1)
+
+
+def _symbol_at(symbols: list[Symbol], index: int) -> Symbol:
+    if index >= len(symbols):
+        raise MalformedData
+    return symbols[index]

@@ -34,91 +34,149 @@ class InvalidIr(Exception):
         return self.message
 
 
+class _BrokenRule(Exception):
+    def __init__(self, block: int, value: int, rule: str) -> None:
+        self.block = block
+        self.value = value  # -1 if the rule is about the block
+        self.rule = rule
+
+
 def verify(fn: Function, after: str) -> None:
-    _Verifier(fn, after).run()
+    try:
+        _Verifier(fn).run()
+    except _BrokenRule as broken:
+        where = f"after {after}, in b{broken.block} of {fn.symbol.name}"
+        subject = f"%{broken.value} " if broken.value >= 0 else ""
+        raise InvalidIr(f"invalid IR {where}: {subject}{broken.rule}\n{format_function(fn)}") from None
+
+
+def is_valid(fn: Function) -> bool:
+    try:
+        _Verifier(fn).run()
+    except _BrokenRule:
+        return False
+    return True
 
 
 class _Verifier:
-    def __init__(self, fn: Function, after: str) -> None:
+    def __init__(self, fn: Function) -> None:
         self.fn = fn
-        self.after = after
-        self.defined: set[Inst] = set()
+        self.values: list[Inst] = []  # by id
+        # What is being checked.
+        self.block = 0
+        self.value = -1
 
-    def require(self, holds: bool, block: Block, rule: str) -> None:
+    def require(self, holds: bool, rule: str) -> None:
         if not holds:
-            where = f"after {self.after}, in b{block.index} of {self.fn.symbol.name}"
-            raise InvalidIr(f"invalid IR {where}: {rule}\n{format_function(self.fn)}")
+            raise _BrokenRule(self.block, self.value, rule)
 
     def run(self) -> None:
         fn = self.fn
+        self.require(len(fn.blocks) > 0, "no entry")
         fn.number()
-        for index, block in enumerate(fn.blocks):
-            self.require(block.index == index, block, "the index is stale")
-            self._check_edges(block)
-        for leaf in fn.params + fn.slots:
-            self.defined.add(leaf)
+        self._check_graph()
+        self.values = fn.params + fn.slots
         for block in fn.blocks:
-            for inst in block.phis + block.insts:
-                self.require(inst not in self.defined, block, f"%{inst.id} is placed twice")
-                self.defined.add(inst)
+            self.block = block.index
+            self._check_terminator(block)
+            for insts in [block.phis, block.insts]:
+                for inst in insts:
+                    self.require(inst.id == len(self.values), "a value is placed twice")
+                    self.values.append(inst)
         tree = Dominators(fn)
         for block in fn.blocks:
+            self.block = block.index
             self._check_phis(block, tree)
             self._check_insts(block, tree)
 
     def _is_placed(self, block: Block) -> bool:
         return 0 <= block.index < len(self.fn.blocks) and self.fn.blocks[block.index] is block
 
-    def _check_edges(self, block: Block) -> None:
-        self.require(len(block.insts) > 0 and block.insts[-1].op >= Op.JUMP, block, "no terminator")
-        if block.index == 0:
-            self.require(not block.preds and not block.phis, block, "the entry has predecessors")
-        else:
-            self.require(any(pred.index < block.index for pred in block.preds), block, "not in reverse postorder")
-        self.require(len(set(block.succs)) == len(block.succs), block, "an edge is repeated")
-        self.require(len(set(block.preds)) == len(block.preds), block, "a predecessor is repeated")
-        for succ in block.succs:
-            self.require(self._is_placed(succ) and block in succ.preds, block, "a successor lacks the edge")
-        for pred in block.preds:
-            self.require(self._is_placed(pred) and block in pred.succs, block, "a predecessor lacks the edge")
+    def _check_graph(self) -> None:
+        blocks = self.fn.blocks
+        unmatched: set[int] = set()
+        for index, block in enumerate(blocks):
+            self.block = index
+            self.require(block.index == index, "the index is stale")
+            for succ in block.succs:
+                edge = index * len(blocks) + succ.index
+                self.require(self._is_placed(succ) and edge not in unmatched, "a successor is repeated or gone")
+                unmatched.add(edge)
+        for index, block in enumerate(blocks):
+            self.block = index
+            if index == 0:
+                self.require(not block.preds and not block.phis, "the entry has predecessors")
+            else:
+                self.require(any(pred.index < index for pred in block.preds), "not in reverse postorder")
+            for pred in block.preds:
+                edge = pred.index * len(blocks) + index
+                self.require(self._is_placed(pred) and edge in unmatched, "a predecessor lacks the edge")
+                unmatched.remove(edge)
+        self.require(not unmatched, "some block's successor lacks the edge")
+
+    def _check_terminator(self, block: Block) -> None:
+        self.require(len(block.insts) > 0 and block.insts[-1].op >= Op.JUMP, "no terminator")
         last = block.insts[-1]
         table = last.table
         if table is None:
             expected = 1 if last.op is Op.JUMP else 2 if last.op is Op.BRANCH else 0
-            self.require(last.op is not Op.SWITCH and len(block.succs) == expected, block, "wrong successors")
+            self.require(last.op is not Op.SWITCH and len(block.succs) == expected, "wrong successors")
             return
-        ascends = all(table.values[index - 1] < table.values[index] for index in range(1, len(table.values)))
+        values = table.values
+        ascends = all(values[index - 1] < values[index] for index in range(1, len(values)))
         in_range = all(0 <= target < len(block.succs) for target in table.targets)
-        self.require(ascends and in_range and len(table.values) == len(table.targets), block, "a bad switch table")
+        self.require(ascends and in_range and 0 < len(values) == len(table.targets), "a bad switch table")
+        fits = last.args[0].ty is Ty.I64 or (values[0] >= -0x80000000 and values[-1] <= 0x7FFFFFFF)
+        self.require(fits, "a case is wider than the switch")
 
     def _check_phis(self, block: Block, tree: Dominators) -> None:
         for phi in block.phis:
-            self.require(phi.op is Op.PHI and len(phi.args) == len(block.preds), block, f"%{phi.id} misses an edge")
+            self.value = phi.id
+            self.require(phi.op is Op.PHI and len(phi.args) == len(block.preds), "misses an edge")
+            self.require(phi.ty is not Ty.VOID, "has no type")
             for place, arg in enumerate(phi.args):
-                self._check_operand(block, phi, arg)
-                reaches = tree.dominates(arg.home, block.preds[place].index)
-                self.require(reaches and arg.ty is phi.ty, block, f"%{phi.id} cannot take operand {place}")
+                self._check_operand(arg)
+                self.require(tree.dominates(arg.home, block.preds[place].index), "has an operand out of reach")
+                self.require(arg.ty is phi.ty, "has the wrong types")
 
     def _check_insts(self, block: Block, tree: Dominators) -> None:
         for index, inst in enumerate(block.insts):
-            info = OPS[inst.op]
-            name = f"%{inst.id} ({info.name})"
+            self.value = inst.id
             in_place = inst.op > Op.PHI and (inst.op >= Op.JUMP) == (index == len(block.insts) - 1)
-            self.require(in_place and not Op.GET <= inst.op <= Op.SET, block, f"{name} is out of place")
-            self.require(info.arity in (ANY_ARITY, len(inst.args)), block, f"{name} has the wrong operand count")
+            self.require(in_place and not Op.GET <= inst.op <= Op.SET, "is out of place")
+            self.require(OPS[inst.op].arity in (ANY_ARITY, len(inst.args)), "has the wrong operand count")
             for arg in inst.args:
-                self._check_operand(block, inst, arg)
+                self._check_operand(arg)
                 reaches = is_leaf(arg.op) or (arg.id < inst.id and tree.dominates(arg.home, block.index))
-                self.require(reaches, block, f"{name} is not dominated by %{arg.id}")
-                self.require(arg.ty is not Ty.VOID or inst.op is Op.UNWOUND, block, f"{name} uses no value")
-            self.require(self._is_well_typed(inst), block, f"{name} has the wrong types")
+                self.require(reaches, "is not dominated by an operand")
+                self.require(arg.ty is not Ty.VOID or inst.op is Op.UNWOUND, "uses no value")
+            self.require(self._has_right_result(inst) and self._is_well_typed(inst), "has the wrong types")
             if inst.op is Op.UNWOUND:
-                self.require(inst.args[0].flags & CAUGHT != 0, block, f"{name} does not follow a caught call")
+                self.require(inst.args[0].flags & CAUGHT != 0, "does not follow a caught call")
 
-    def _check_operand(self, block: Block, user: Inst, arg: Inst) -> None:
-        self.require(arg.forward is None, block, f"%{user.id} uses a replaced value")
+    def _check_operand(self, arg: Inst) -> None:
+        self.require(arg.forward is None, "uses a replaced value")
         shared = arg.op is Op.CONST or arg.op is Op.ADDRESS or arg.op is Op.UNDEF
-        self.require(shared or arg in self.defined, block, f"%{user.id} uses a value that is not in the function")
+        defined = 0 <= arg.id < len(self.values) and self.values[arg.id] is arg
+        self.require(shared or defined, "uses a value that is not in the function")
+
+    def _has_right_result(self, inst: Inst) -> bool:
+        """For the operations whose operands do not settle it."""
+        match inst.op:
+            case Op.STORE | Op.COPY | Op.FILL | Op.FENCE | Op.CATCH:
+                return inst.ty is Ty.VOID
+            case Op.ALLOCA | Op.THREAD_ADDRESS:
+                return inst.ty is self.fn.pointer
+            case Op.THREADED | Op.UNWOUND:
+                return inst.ty is Ty.I32
+            case Op.UMULH:
+                return inst.ty is Ty.I64
+            case Op.ATOMIC_CAS | Op.ATOMIC_ADD | Op.ATOMIC_SWAP:
+                return inst.ty in _INTEGERS
+            case Op.LOAD:
+                return inst.ty is not Ty.VOID
+            case _:
+                return inst.op < Op.JUMP or inst.ty is Ty.VOID
 
     def _is_well_typed(self, inst: Inst) -> bool:
         info = OPS[inst.op]
