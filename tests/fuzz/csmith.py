@@ -23,7 +23,7 @@ REFERENCE_CPU_SECONDS = 1  # csmith does not promise that a program ends
 CPU_SECONDS = 30
 GENERATOR_OPTIONS = [
     ["--max-funcs 3", "--max-funcs 5", "--max-funcs 5", "--max-funcs 10"],
-    ["", "--no-volatiles", "--no-volatiles --no-global-variables", "--no-volatiles --no-pointers"],
+    ["", "--no-volatiles", "--no-volatiles", "--no-volatiles --no-pointers"],
     ["", "", "--inline-function", "--no-structs --no-unions", "--max-expr-complexity 20"],
 ]
 

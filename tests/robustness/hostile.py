@@ -23,9 +23,9 @@ C_SOURCES = {
     "condition": ("#if " + "(" * DEEP + "\n#endif\n", "nested"),
     "macro-arguments": ("#define f(x) x\nint x = " + "f(" * DEEP + "1" + ")" * DEEP + ";", "nested|too large"),
     "self-inclusion": ('#include "main.c"\n#include "main.c"\n', "#include nested"),
-    "inclusion-tree": ('#if __INCLUDE_LEVEL__ < 60\n#include "main.c"\n#include "main.c"\n#endif\n', "files"),
-    "endless-header": ('#include "/dev/zero"\n', "large|regular"),
-    "endless-embed": ('char x[] = {\n#embed "/dev/zero"\n};', "large|regular|#embed"),
+    "inclusion-tree": ('#if __INCLUDE_LEVEL__ < 60\n#include "main.c"\n#include "main.c"\n#endif\n', "inclusions"),
+    "endless-header": ('#include "/dev/zero"\n', "device"),
+    "endless-embed": ('char x[] = {\n#embed "/dev/zero"\n};', "device"),
     "doubling-nothing": (doubling("#define m0\n", "#define m{new} m{old} m{old}\n", "m60"), "too large"),
     "doubling-sum": (doubling("#define m0 +1\n", "#define m{new} m{old} m{old}\n", "int x = m60;"), "too large"),
     "doubling-statements": (
@@ -64,8 +64,53 @@ C_SOURCES = {
     "machine-code": ("\x7fELF\2\1\1" + "".join(chr(n * 37 % 128) for n in range(DEEP)), "stray|null|binary"),
 }
 
+EMPTY_TREE = doubling("struct s0 {};", "struct s{new} {{ struct s{old} a, b; }};", "")
+UNION_TREE = doubling("union u0 { int a; };", "union u{new} {{ union u{old} a, b; }};", "")
+
+# These are valid, and as cheap as they are short unless some stage unfolds them.
+TRAPS = {
+    "empty-struct-tree": EMPTY_TREE + "struct s60 x = {}, y; void f(void) { struct s60 z = {}; x = y = z; }",
+    "elided-braces": EMPTY_TREE + "struct { struct s60 e; int n; } x = {1};",
+    "union-tree": UNION_TREE + "union u60 x = {1}; union u60 f(union u60 y) { x = y; return x; }",
+    "repeated-struct-tree": doubling(
+        "typedef union { int a; } t0; typedef union { int a; } u0;",
+        "typedef union {{ t{old} a, b; }} t{new}; typedef union {{ u{old} a, b; }} u{new};",
+        "struct s { t60 a; }; struct s { t60 a; };",
+    ),
+    "call-tree": doubling(
+        "volatile int v; static void f0(void) { v++; }",
+        "static inline void f{new}(void) {{ f{old}(); f{old}(); }}",
+        "void f(void) { f60(); }",
+    ),
+    "forced-call-tree": doubling(
+        "volatile int v; static void f0(void) { v++; }",
+        "static inline __attribute__((always_inline)) void f{new}(void) {{ f{old}(); f{old}(); }}",
+        "void f(void) { f60(); }",
+    ),
+    "constant-tree": doubling("const int c0 = 1;", "const int c{new} = c{old} & c{old};", "int x = c60;"),
+    "value-tree": doubling("int f(int x0) {", "int x{new} = (x{old} >> 1) | (x{old} << 8);", "return x60 & 255; }"),
+    "nested-updates": "int f(int *p) { return " + "p[" * 60 + "0" + "] += 1" * 60 + "; }",
+    "nested-defaults": "int f(int n) { return " + "(" * 60 + "n" + " ?: 1)" * 60 + "; }",
+    "nested-builtins": "int f(int n) { return " + "__builtin_ffs(__builtin_abs(" * 60 + "n" + "))" * 60 + "; }",
+    "nested-complex": "_Complex float f(_Complex float n) { return " + "(n * " * 60 + "n" + ")" * 60 + "; }",
+    "nested-literals": "int f(int n) { return " + "(int){" * 60 + "n" + "}" * 60 + "; }",
+    "nested-sizeof": "int f(int n) { return " + "sizeof(int[" * 60 + "n" + "])" * 60 + "; }",
+    "nested-declarators": "int " + "(*" * 60 + "f" + ")(void)" * 60 + ";",
+    "large-zeros": "char x[1 << 30]; const char y[1 << 29] = {1}; char f(int n) { return x[n] + y[n]; }",
+    "large-local": "int f(int n) { char x[1 << 30] = {1}; return x[n]; }",
+    "large-struct-copy": "struct s { char a[1 << 29]; } x, y; void f(void) { x = y; }",
+    "empty-elements": "struct {} x[1L << 40] = {[5] = {}};",
+    "wide-case-range": "int f(long n) { switch (n) { case 1 ... 1L << 60: return 1; } return 0; }",
+    "long-fraction": f"double x = 0.{HUGE_NUMBER}, y = {HUGE_NUMBER}e-1000000, z = 1e-{HUGE_NUMBER};",
+    "long-name": f"int x{HUGE_NUMBER};",
+    "many-splices": "int x" + "\\\n" * DEEP + ";",
+    "many-strings": "char x[] = " + '"a" ' * DEEP + ";",
+    "many-warnings-on-a-line": "char x[] = {" + "1000, " * DEEP + "};",
+    "many-parameters": "int f(" + "".join(f"int p{n}, " for n in range(60_000)) + "...);",
+}
+
 PYTHON_SOURCES = {
-    "parentheses": ("x = " + "(" * DEEP + "1" + ")" * DEEP, "nest"),
+    "parentheses": ("x = " + "(" * DEEP + "1" + ")" * DEEP, "too deep"),
     "prefixes": ("x = " + "-" * DEEP + "1", "nest|deep|chain"),
     "lambdas": ("x = " + "lambda: " * DEEP + "1", "nest|deep|chain"),
     "attributes": ("x = 1\nx" + ".real" * DEEP, "nest|deep|chain"),
