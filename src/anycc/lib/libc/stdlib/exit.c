@@ -60,12 +60,10 @@ void __finish(void) {
     if (__flush_at_exit) __flush_at_exit();
 }
 
-static void finish_library(void *unused) { __finish(); }
-
 /* A library has no main to return from, so it asks to hear when its process ends. */
 void __finish_at_unload(void) {
     static int asked;
-    if (__builtin_anycc_threaded() && !__is_program && try_lock(&asked)) __sys_call_at_unload(finish_library);
+    if (__builtin_anycc_threaded() && !__is_program && try_lock(&asked)) __sys_finish_at_unload();
 }
 
 int atexit(void (*run)(void)) {

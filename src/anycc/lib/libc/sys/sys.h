@@ -68,7 +68,7 @@ const char *__sys_temporary_directory(void);
 /* This process */
 enum identity { PROCESS_ID, USER_ID, EFFECTIVE_USER_ID, GROUP_ID, EFFECTIVE_GROUP_ID };
 void __sys_start(char **argv);
-void __sys_call_at_unload(void (*function)(void *));
+void __sys_finish_at_unload(void);
 __anycc_noreturn void __sys_exit(int status);
 __anycc_noreturn void __sys_die_by_signal(int number);
 enum signal_action { SIGNAL_DEFAULT, SIGNAL_DELIVER };

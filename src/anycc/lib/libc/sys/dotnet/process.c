@@ -41,8 +41,8 @@ __cli_import("instance int32 " PROCESS "::get_Id()") int __net_id(handle);
 __cli_import("class System.Reflection.Assembly System.Reflection.Assembly::GetEntryAssembly()") handle __net_program(void);
 __cli_import("instance string System.Reflection.Assembly::get_Location()") handle __net_location(handle);
 __cli_import("class System.AppDomain System.AppDomain::get_CurrentDomain()") handle __net_domain(void);
-__cli_import("instance void System.AppDomain::add_ProcessExit(handler System.EventHandler)")
-void __net_on_exit(handle, void (*)(void *), void *);
+__cli_import("instance void System.AppDomain::add_ProcessExit(event System.EventHandler)")
+void __net_on_exit(handle, void (*)(void *, handle), void *);
 __cli_import("try class " SIGNALS "Registration " SIGNALS "Registration::Create(enum " SIGNALS
              ", handler System.Action`1<class " SIGNALS "Context>)")
 handle __net_catch_signal(int, void (*)(void *, handle), void *, handle *);
@@ -69,9 +69,14 @@ void __sys_start(char **argv) {
     if (name) adopt_name(argv, name);
 }
 
-void __sys_call_at_unload(void (*function)(void *)) {
+static void finish_library(void *unused, handle event) {
+    release(event);
+    __finish();
+}
+
+void __sys_finish_at_unload(void) {
     handle domain = __net_domain();
-    __net_on_exit(domain, function, NULL);
+    __net_on_exit(domain, finish_library, NULL);
     release(domain);
 }
 
