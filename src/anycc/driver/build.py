@@ -51,6 +51,8 @@ def _check_request(options: Options) -> None:
         raise usage_error("--emit c and --emit llvm write a whole program, so they cannot go with -c")
     if options.shared and not options.target.is_dotnet and is_assembly_name(options.output):
         raise usage_error(f"a library for {options.target.name()} can only be linked IR, with a name that ends in .so")
+    if options.preprocessor.allow_missing_headers and options.stage is not Stage.LIST_DEPENDENCIES:
+        raise usage_error("-MG goes only with -M or -MM")
     for entry in options.inputs:
         if entry.kind is InputKind.PYTHON and entry.path == "-":
             raise usage_error("a Python program must be a file, as its imports start from its folder")

@@ -226,6 +226,14 @@ class _Parser:
                 preprocessor.embed_directories.append(value)
             case Action.FORCED_INCLUDE:
                 preprocessor.forced_includes.append(value)
+            case Action.MACRO_INCLUDE:
+                preprocessor.macro_includes.append(value)
+            case Action.KEEP_DEFINITIONS:
+                preprocessor.keep_definitions = True
+            case Action.KEEP_COMMENTS:
+                preprocessor.keep_comments = True
+            case Action.MISSING_HEADERS:
+                preprocessor.allow_missing_headers = True
             case Action.NO_STANDARD_HEADERS:
                 self.standard_headers = False
             case Action.NO_LINE_MARKERS:

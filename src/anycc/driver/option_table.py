@@ -36,10 +36,14 @@ class Action(IntEnum):
     LAST_FOLDER = auto()
     EMBED_FOLDER = auto()
     FORCED_INCLUDE = auto()
+    MACRO_INCLUDE = auto()
     NO_STANDARD_HEADERS = auto()
     THREADS = auto()
     NO_LINE_MARKERS = auto()
     LIST_MACROS = auto()
+    KEEP_DEFINITIONS = auto()
+    KEEP_COMMENTS = auto()
+    MISSING_HEADERS = auto()
     DEPENDENCIES = auto()
     DEPENDENCY_FILE = auto()
     DEPENDENCY_TARGET = auto()
@@ -110,10 +114,13 @@ OPTIONS: Final = [
     Option("-idirafter", Form.VALUE, Action.LAST_FOLDER),
     Option("--embed-dir", Form.LONG, Action.EMBED_FOLDER),
     Option("-include", Form.VALUE, Action.FORCED_INCLUDE, "FILE", "include it before each source"),
+    Option("-imacros", Form.VALUE, Action.MACRO_INCLUDE),
     Option("-nostdinc", Form.FLAG, Action.NO_STANDARD_HEADERS),
     Option("-pthread", Form.FLAG, Action.THREADS),
     Option("-P", Form.FLAG, Action.NO_LINE_MARKERS),
     Option("-dM", Form.FLAG, Action.LIST_MACROS),
+    Option("-dD", Form.FLAG, Action.KEEP_DEFINITIONS),
+    Option("-C", Form.FLAG, Action.KEEP_COMMENTS),
     Option("-M", Form.FLAG, Action.DEPENDENCIES),
     Option("-MM", Form.FLAG, Action.DEPENDENCIES),
     Option("-MD", Form.FLAG, Action.DEPENDENCIES, "", "write a make rule too (also -M, -MM, -MMD, -MF, -MT, -MQ, -MP)"),
@@ -121,6 +128,7 @@ OPTIONS: Final = [
     Option("-MF", Form.VALUE, Action.DEPENDENCY_FILE),
     Option("-MT", Form.VALUE, Action.DEPENDENCY_TARGET),
     Option("-MQ", Form.VALUE, Action.DEPENDENCY_TARGET),
+    Option("-MG", Form.FLAG, Action.MISSING_HEADERS),
     Option("-MP", Form.FLAG, Action.PHONY_TARGETS),
     Option("-W", Form.JOINED, Action.WARNING, "NAME", "-Wall, -Wextra, -Werror, -Wno-NAME and so on"),
     Option("-w", Form.FLAG, Action.NO_WARNINGS, "", "no warnings"),

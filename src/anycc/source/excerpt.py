@@ -38,7 +38,7 @@ def excerpt(file: SourceFile, caret: int, first: int, last: int) -> tuple[str, s
     text = file.text
     caret = min(caret, len(text) - 1)
     line_start = file.line_start(caret)
-    line_end = text.find(b"\n", caret)
+    line_end = file.line_end(caret)
     start = max(line_start, caret - _CONTEXT)
     end = min(line_end, caret + _CONTEXT)
     marked_from = min(first, caret)

@@ -90,6 +90,9 @@ class SourceFile:
     def line_start(self, offset: int) -> int:
         return self._line_starts[self.line_index(offset)]
 
+    def line_end(self, offset: int) -> int:
+        return self._line_starts[self.line_index(offset) + 1] - 1
+
     def renumber(self, offset: int, path: str, line: int, is_system: bool) -> None:
         """Obey `#line`: the line after the one that holds `offset` is `line` of `path`."""
         index = self.line_index(offset) + 1

@@ -41,6 +41,7 @@ class Context:
         self.evaluator = Evaluator(self.words, model, diagnostics)
         self.headers = Headers(options, diagnostics)
         self.files: list[OpenFile] = []  # The innermost is last.
+        self.comments: list[int] = []  # Their locations, for -C.
         self.makes_text = False  # The tokens are for -E, not for the parser.
 
     def error(self, token: int, text: str) -> None:

@@ -62,6 +62,8 @@ class Reader(ExpanderHost):
         self._conditionals: list[_Conditional] = []
         self._line: list[int] = []
         self._inclusions = 0
+        self._only_macros = False  # The text of the open files is dropped.
+        self._macro_includes = list(reversed(options.macro_includes))
         self._forced_includes = list(reversed(options.forced_includes))
 
     def open(self, header: Header, predefined: str, command_line: str) -> None:
@@ -81,12 +83,13 @@ class Reader(ExpanderHost):
         while len(output) == start:
             file = context.files[-1]
             lexer = file.lexer
-            if self._forced_includes and len(context.files) == 1:
-                name = HeaderName(self._forced_includes.pop(), False, NO_LOCATION, 0)
-                self._include(name, Header("", False, OFF_THE_PATH), "include")
+            if len(context.files) == 1 and (self._macro_includes or self._forced_includes or self._only_macros):
+                self._include_from_command_line()
             elif lexer.directive == NO_LOCATION and not lexer.at_end():
                 lexer.scan_text(output, _TEXT_RUN)
                 file.pieces += 1 if len(output) > start else 0
+                if self._only_macros:
+                    del output[start:]
             elif only_text:
                 break
             elif lexer.directive != NO_LOCATION:
@@ -95,6 +98,12 @@ class Reader(ExpanderHost):
             else:
                 self._leave(file)
         context.expander.push_output(start)
+
+    def _include_from_command_line(self) -> None:
+        self._only_macros = len(self._macro_includes) > 0
+        names = self._macro_includes if self._only_macros else self._forced_includes
+        if names:
+            self._include(HeaderName(names.pop(), False, NO_LOCATION, 0), Header("", False, OFF_THE_PATH), "include")
 
     def _enter(self, header: Header, site: int, is_announced: bool) -> None:
         context = self.context
@@ -105,6 +114,8 @@ class Reader(ExpanderHost):
         contents.was_entered = True
         file = sources.add_file(header.path, contents.text, site, header.is_system)
         lexer = Lexer(file, context.words, context.options, self._diagnostics)
+        if context.options.keep_comments and not self._only_macros:
+            lexer.comments = context.comments
         context.files.append(OpenFile(lexer, header, contents, len(self._conditionals), is_announced))
         if is_announced:
             context.emit_line(ENTER_FILE, file.base)
@@ -139,7 +150,9 @@ class Reader(ExpanderHost):
         token = lexer.scan_directive_name()
         name = context.text(token)
         if name == "define":
-            context.macros.define(self._read_line(lexer))
+            macro = context.macros.define(self._read_line(lexer))
+            if macro is not None and context.options.keep_definitions:
+                context.emit_line(context.macros.spell(macro), location_of(token))
         elif name in _OPENING:
             self._open_conditional(lexer, token)
         elif name == "endif" or name in _CONTINUING:
@@ -162,6 +175,8 @@ class Reader(ExpanderHost):
             if word is not None:
                 word.macro = 0
                 self._expect_end(line, 1, name)
+                if context.options.keep_definitions:
+                    context.emit_line(f"#undef {word.text}", location)
         elif name == "pragma":
             self.pragmas.obey(line, location)
         elif name == "error":
@@ -217,6 +232,9 @@ class Reader(ExpanderHost):
         context = self.context
         site = self._diagnostics.sources.file_location(name.location)
         header = context.headers.find(name, includer, directive == "include_next")
+        if header is None and context.options.allow_missing_headers:
+            context.headers.used[name.text] = name.is_angled or includer.is_system
+            return
         if header is None:
             self._diagnostics.fatal(site, f"{name.text}: No such file or directory")
         contents = context.headers.load(header, site)

@@ -72,6 +72,7 @@ class Lexer:
         self.file = file
         self.position = 0
         self.directive = NO_LOCATION  # The `#` that the lexer has just passed, until the line is read.
+        self.comments: list[int] | None = None  # Gets the location of each comment outside the directives.
         self._text = file.text
         self._words = words
         self._options = options
@@ -187,6 +188,8 @@ class Lexer:
             else:
                 position = self._skip_comment_or_splice(start)
                 if position > start:
+                    if self.comments is not None and byte == SLASH and enough > 0:
+                        self.comments.append(base + start)
                     flags |= SPACE_BEFORE if byte == SLASH else 0
                     continue
                 word = self._general_token(start)

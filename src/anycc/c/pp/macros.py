@@ -82,11 +82,11 @@ class MacroTable:
             return word
         return None
 
-    def define(self, line: list[int]) -> None:
+    def define(self, line: list[int]) -> Macro | None:
         """Obey `#define`. Like every directive's line, this one closes with an end token."""
         name = self.checked_name(line[0], "define")
         if name is None:
-            return
+            return None
         macro = Macro(name, location_of(line[0]))
         macro.is_function_like = self._kind(line[1]) is Kind.L_PAREN and not line[1] & SPACE_BEFORE
         start = self._read_parameters(macro, line) if macro.is_function_like else 1
@@ -98,6 +98,7 @@ class MacroTable:
             self.add(macro)
         for parameter in macro.parameters:
             del self._parameter_numbers[parameter.index]
+        return macro if self.macros[name.macro] is macro else None
 
     def spell(self, macro: Macro) -> str:
         """The directive that would define the macro."""

@@ -14,7 +14,11 @@ class PreprocessorOptions:
     system_directories: list[str] = field(default_factory=list)  # -isystem, then lib/include, then -idirafter.
     embed_directories: list[str] = field(default_factory=list)  # --embed-dir=
     macros: list[str] = field(default_factory=list)  # In order: "DNAME", "DNAME=1", "DF(x)=x", "UNAME".
+    macro_includes: list[str] = field(default_factory=list)  # -imacros
     forced_includes: list[str] = field(default_factory=list)  # -include
+    keep_comments: bool = False  # -C
+    keep_definitions: bool = False  # -dD
+    allow_missing_headers: bool = False  # -MG
     os: str = "dotnet"  # As in a target triple.
     target_macros: list[str] = field(default_factory=list)  # Spelled like `macros`: "D__x86_64__".
     optimise: bool = True

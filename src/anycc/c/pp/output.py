@@ -9,7 +9,7 @@ from anycc.c.pp.directives import ENTER_FILE, RESUME_FILE
 from anycc.c.pp.kinds import Kind
 from anycc.c.pp.macros import Builtin
 from anycc.c.pp.preprocessor import Preprocessor
-from anycc.c.pp.scanning import NEWLINE, SPACE, scan_token
+from anycc.c.pp.scanning import NEWLINE, SPACE, comment_end, scan_token
 from anycc.c.pp.words import LINE_START, LOCATION_SHIFT, SPACE_BEFORE, WORD_MASK, WORD_SHIFT, quoted
 
 _BATCH: Final = 1024
@@ -46,6 +46,7 @@ class _Writer:
         self._path = ""
         self._line = 0
         self._line_is_empty = True
+        self._comments_written = 0
         self._joins: dict[int, bool] = {}
 
     def write(self) -> bytes:
@@ -54,6 +55,7 @@ class _Writer:
         words = context.words.words
         spellings = context.words.spellings
         output = context.expander.output
+        comments = context.comments
         text = self._text
         self._mark(context.files[0].lexer.file.base, "")
         previous = 0
@@ -63,6 +65,10 @@ class _Writer:
             for token in output:
                 index = token >> WORD_SHIFT & WORD_MASK
                 kind = words[index].kind
+                if comments and self._write_comments_before(token >> LOCATION_SHIFT):
+                    token |= SPACE_BEFORE
+                    if self._sources.position(token >> LOCATION_SHIFT)[1] == self._line:
+                        token &= ~LINE_START
                 if kind is Kind.END:
                     self._end_line()
                     return bytes(text)
@@ -79,6 +85,31 @@ class _Writer:
                     text.append(SPACE)
                 text.extend(spellings[index])
                 previous = index
+
+    def _write_comments_before(self, location: int) -> bool:
+        """Were there any?"""
+        sources = self._sources
+        comments = self._context.comments
+        first = self._comments_written
+        location = sources.file_location(location)
+        while self._comments_written < len(comments) and sources.precedes(comments[self._comments_written], location):
+            self._write_comment(comments[self._comments_written])
+            self._comments_written += 1
+        return self._comments_written > first
+
+    def _write_comment(self, location: int) -> None:
+        file = self._sources.file_at(location)
+        start = location - file.base
+        comment = file.text[start : comment_end(file.text, start)]
+        if self._line_is_empty or self._sources.position(location)[1] != self._line:
+            self._move_to(location)
+        else:
+            self._text.append(SPACE)
+        self._text.extend(comment)
+        self._line += comment.count(b"\n")
+        self._line_is_empty = False
+        if not comment.startswith(b"/*"):
+            self._end_line()
 
     def _would_join(self, left: int, right: int) -> bool:
         spellings = self._context.words.spellings
@@ -113,9 +144,9 @@ class _Writer:
         if path != self._path or not 0 <= line - self._line <= _MOST_BLANK_LINES:
             self._mark(location, "")
         elif self._line_markers:
-            while self._line < line:
+            for _ in range(line - self._line):
                 self._text.append(NEWLINE)
-                self._line += 1
+        self._line = line
         return column
 
     def _mark(self, location: int, flags: str) -> None:
