@@ -231,11 +231,10 @@ def _sum(request: Request) -> Node:
     position = request.call.position
     iteration = iterate(cx, request.values[0])
     start = cx.check(request.values[1]) if len(request.values) > 1 else cx.integer(0)
-    steps: list[Node] = []
     item = unwrap(cx, iteration.item, position)
-    total = cx.scratch(coerce(cx, start, common_type(cx, [start, item], None, position), position), steps)
+    total = cx.scratch(coerce(cx, start, common_type(cx, [start, item], None, position), position), iteration.prelude)
     iteration.body.append(cx.set(total, apply(cx, "+", total, item, position)))
-    return cx.sequence(steps + [iteration.loop], total)
+    return cx.sequence([iteration.loop], total)
 
 
 def _any_or_all(request: Request) -> Node:

@@ -79,11 +79,18 @@ def settle(cx: Context, target: Expr, steps: list[Node]) -> Expr:
     if isinstance(target, syntax.Subscript):
         owner = cx.hold(check_value(cx, target.owner), steps)
         index = target.index
-        if not isinstance(index, syntax.Slice):
+        if isinstance(index, syntax.Slice):
+            start, stop, step = [_held(cx, bound, steps) for bound in [index.start, index.stop, index.step]]
+            index = syntax.Slice(index.position, start, stop, step)
+        else:
             key = owner.type.arguments[0] if is_builtin(owner.type, "dict") else None
             index = Checked(index.position, cx.hold(cx.check(index, key), steps))
         return syntax.Subscript(position, Checked(position, owner), index)
     return target
+
+
+def _held(cx: Context, bound: Expr | None, steps: list[Node]) -> Expr | None:
+    return None if bound is None else Checked(bound.position, cx.hold(cx.check(bound), steps))
 
 
 def declared_type(cx: Context, target: Expr) -> Type | None:
