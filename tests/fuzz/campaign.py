@@ -1,4 +1,4 @@
-"""Feed the compiler mutated input. What draws a new message from it becomes a seed too."""
+"""Feed the compiler mutated input. What draws a new message, or still compiles, is mutated further."""
 
 import re
 import shlex
@@ -11,9 +11,11 @@ ADDRESS_SPACE = 4 << 30
 CAPS = ["prlimit", f"--cpu={CPU_SECONDS}", f"--as={ADDRESS_SPACE}", "--core=0"]
 SECONDS_TO_REDUCE = 20
 LARGEST_SEED = 30_000
+SURVIVORS = 300
+SMALLEST_SURVIVOR = 1000  # Or the empty file, which always compiles, would take over.
 
 CRASH = re.compile(r"^(?:anycc: )?(?:internal|uncaught|Traceback|error: out of memory).*", re.M)
-MESSAGE = re.compile(r"(?:error|warning): (.*)")
+MESSAGE = re.compile(r"^\S+ (?:fatal )?(?:error|warning): (.*)", re.M)
 PARTICULARS = re.compile(r"'.*'|\".*\"|\d+")
 
 
@@ -24,7 +26,7 @@ def fault_in(result):
         return re.sub(r"in b\d+ of \S+|%\d+", "_", crash[0])
     if result.status not in (0, 1):
         return f"status {result.status}"
-    if result.status == 1 and "error" not in result.stderr:
+    if result.status == 1 and not MESSAGE.search(result.stderr):
         return "status 1 without a message"
     return None
 
@@ -35,7 +37,8 @@ class Campaign:
         self.anycc = anycc
         self.random = random
         self.seeds = subject.seeds(anycc)
-        self.grown = []
+        self.grown = self.seeds[:1]
+        self.survivors = random.choices(self.seeds, k=SURVIVORS)
         self.messages = set()
         self.statuses = Counter()
         self.faults = {}
@@ -45,7 +48,15 @@ class Campaign:
         return self.anycc(self.subject.file_name, *flags, "-o", "output.dll", status=None)
 
     def pick(self):
-        return self.random.choice(self.grown if self.grown and self.random.random() < 0.3 else self.seeds)
+        return self.random.choice(self.random.choice([self.seeds, self.seeds, self.grown, self.survivors, self.survivors]))
+
+    def learn(self, data, result, flags):
+        messages = {PARTICULARS.sub("_", message) for message in MESSAGE.findall(result.stderr)}
+        if not messages <= self.messages:
+            self.messages |= messages
+            self.grown.append(data)
+        if result.status == 0 and "-E" not in flags and len(data) > SMALLEST_SURVIVOR:
+            self.survivors[self.random.randrange(SURVIVORS)] = data
 
     def step(self):
         """Try one input, and give the fault if it shows a new one."""
@@ -55,10 +66,8 @@ class Campaign:
         self.statuses[result.status] += 1
         fault = fault_in(result)
         if fault is None:
-            messages = {PARTICULARS.sub("_", message) for message in MESSAGE.findall(result.stderr)}
-            if not messages <= self.messages and len(data) < LARGEST_SEED:
-                self.messages |= messages
-                self.grown.append(data)
+            if len(data) < LARGEST_SEED:
+                self.learn(data, result, flags)
         elif fault not in self.faults:
             if self.subject.is_text:
                 data = reduce_text(data, lambda text: fault_in(self.compile(text, flags)) == fault, SECONDS_TO_REDUCE)

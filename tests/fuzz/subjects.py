@@ -64,7 +64,7 @@ def mutate_object(random, data, other):
 
 
 C_FLAGS = [
-    ["-c", "-c", "-c -O0", "-c -O0", "-c -g", "-E", "-shared"],
+    ["-c", "-c", "-c -O0", "-c -O0", "-c -g", "-E -C -dD", "-shared"],
     ["", "", "-std=c23", "-std=gnu23", "-std=gnu89"],
     ["", "", "", "--arch 32b", "--arch dynamic"],
     ["-w", "-Wall -Wextra -pedantic"],

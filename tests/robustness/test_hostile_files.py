@@ -1,0 +1,29 @@
+"""Hostile input gets a located error and status 1, under a cap on address space."""
+
+import re
+
+import pytest
+
+from tests.robustness.hostile import C_SOURCES, PYTHON_SOURCES, TRAPS
+
+
+def check_refusal(anycc, name, text, pattern):
+    errors = anycc.refuse(text, "-c", name=name)
+    assert re.search(rf"^{name}:\d+:\d+: (fatal )?error: .*({pattern})", errors, re.M), errors
+    assert len(errors) < 20_000
+
+
+@pytest.mark.parametrize("name", C_SOURCES)
+def test_c(capped_anycc, name):
+    check_refusal(capped_anycc, "main.c", *C_SOURCES[name])
+
+
+@pytest.mark.parametrize("name", PYTHON_SOURCES)
+def test_dialect(capped_anycc, name):
+    check_refusal(capped_anycc, "main.py", *PYTHON_SOURCES[name])
+
+
+@pytest.mark.parametrize("name", TRAPS)
+def test_nothing_is_unfolded(capped_anycc, name):
+    library = capped_anycc.build(capped_anycc.write("main.c", TRAPS[name]), "-std=gnu23", "-Wall", "-shared")
+    assert library.path.stat().st_size < 10_000_000
