@@ -36,6 +36,7 @@ def test_deep_nesting_is_refused(anycc, name):
         ("char a[2000000000] = {[0 ... 1999999999] = 1};", "ranges set more than"),
         ("char a[] = {[0x7fffffffffffffff] = 1};", "outside the bounds"),
         ("struct { char a[1L << 58], b[1L << 58], c[1L << 58]; } *p;", "is too large"),
+        ("typedef int t0;" + "".join(f"typedef void (*t{n + 1})(t{n}, t{n});" for n in range(60)), "more than"),
         ("void f(void) { char a[1L << 32]; }", "is too large"),
     ],
 )

@@ -5,6 +5,9 @@ from typing import Final
 MAX_NESTING: Final = 1024
 """Of brackets, statements, declarators and prefix operators together; and of types within types."""
 
+MAX_TYPE_WEIGHT: Final = 1 << 16
+"""How many types it may take to write one out. Each typedef of a function pointer can double that."""
+
 MAX_EXPRESSION_DEPTH: Final = 3000
 """Of operands within operands. A chain of arithmetic, logical or comma operators counts once."""
 

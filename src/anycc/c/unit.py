@@ -10,7 +10,7 @@ from anycc.c.sema.context import Context
 from anycc.c.sema.declarations import declare_typedef, finish_unit
 from anycc.c.sema.declarators import Declarator
 from anycc.c.sema.usage import check_unused_objects
-from anycc.c.tree import Function, Object, TranslationUnit, Variable
+from anycc.c.tree import Function, Object, Variable
 from anycc.ir.function import FunctionSink
 from anycc.ir.module import Module
 from anycc.source.diagnostics import Diagnostics
@@ -19,8 +19,11 @@ from anycc.source.source_map import NO_LOCATION
 
 def compile_c(
     preprocessor: Preprocessor, module: Module, sink: FunctionSink | None, options: COptions, diagnostics: Diagnostics
-) -> TranslationUnit:
-    """Check the unit and, if it has no errors and there is a sink, define its symbols in `module`."""
+) -> Context:
+    """Check the unit and, if it has no errors and there is a sink, define its symbols in `module`.
+
+    The result holds the declarations.
+    """
     cx = Context(options, module.model, diagnostics)
     _declare_builtin_types(cx)
     translation_unit(Parser(cx, preprocessor))
@@ -31,7 +34,7 @@ def compile_c(
         check_unused_objects(cx)
     if diagnostics.error_count == 0 and sink is not None:
         lower_unit(cx, module, sink)
-    return cx.unit
+    return cx
 
 
 def _declare_builtin_types(cx: Context) -> None:

@@ -5,13 +5,16 @@ from typing import Final
 from anycc.c.attributes import NO_RETURN, Attributes
 from anycc.c.builtins.invocation import type_named
 from anycc.c.sema.context import Context
-from anycc.c.sema.folding import convert
+from anycc.c.sema.folding import convert, is_constant, make_binary
 from anycc.c.tree import (
     AddressOf,
     Call,
     Constant,
     Expr,
     Function,
+    Held,
+    Let,
+    Operator,
     Primitive,
     PrimitiveCall,
     StringLiteral,
@@ -100,6 +103,7 @@ def _prototypes() -> dict[str, tuple[str, str]]:
 
 PROTOTYPES: Final = _prototypes()
 _NEVER_RETURN: Final = ["abort", "exit", "_exit", "_Exit", "longjmp", "_longjmp", "siglongjmp"]
+_COMPUTED: Final = {"abs", "labs", "llabs", "strlen"}
 _REPLACED: Final = {
     "alloca": Primitive.ALLOCA,
     "memcpy": Primitive.COPY,
@@ -131,20 +135,15 @@ def known_call(cx: Context, function: Function, call: Call) -> Expr:
     """What stands for a checked call of an external function, which is nearly always the call itself."""
     name = function.name
     arguments = call.arguments
-    if len(arguments) == 0 or (name not in _REPLACED and name != "strlen"):
+    if len(arguments) == 0 or (name not in _REPLACED and name not in _COMPUTED):
         return call
     first = arguments[0]
     is_builtin = cx.library.get(name) is function
     may_replace = cx.options.builtins or is_builtin
-    if name == "strlen":
-        if (
-            may_replace
-            and call.type.is_integer
-            and isinstance(first, AddressOf)
-            and isinstance(first.operand, StringLiteral)
-        ):
-            return Constant(call.type, call.location, (first.operand.data + b"\0").find(b"\0"))
-        return call
+    if name in _COMPUTED:
+        if not may_replace or len(arguments) != 1 or not call.type.is_integer:
+            return call
+        return _string_length(call, first) if name == "strlen" else _absolute(cx, call, first)
     primitive = _REPLACED[name]
     if primitive is Primitive.SETJMP:
         return setjmp_call(cx, first, call.location) if first.type.is_pointer else call
@@ -155,6 +154,26 @@ def known_call(cx: Context, function: Function, call: Call) -> Expr:
     if len(arguments) == 3 and (is_builtin or (may_replace and isinstance(arguments[2], Constant))):
         return _block_operation(cx, primitive, call)
     return call
+
+
+def _string_length(call: Call, text: Expr) -> Expr:
+    if isinstance(text, AddressOf) and isinstance(text.operand, StringLiteral) and call.type.in_register:
+        return Constant(call.type, call.location, (text.operand.data + b"\0").find(b"\0"))
+    return call
+
+
+def _absolute(cx: Context, call: Call, value: Expr) -> Expr:
+    """Without a branch, which the sign would seldom let the processor predict."""
+    type = call.type
+    location = call.location
+    if value.type.plain is not type.plain or not type.signed:
+        return call
+    held = Held(type, location)
+    operand = value if is_constant(value) else held
+    sign = make_binary(cx, type, location, Operator.SHIFT_RIGHT, operand, cx.integer(type.bits - 1, location))
+    flipped = make_binary(cx, type, location, Operator.XOR, operand, sign)
+    result = make_binary(cx, type, location, Operator.SUBTRACT, flipped, sign)
+    return result if is_constant(value) else Let(type, location, held, value, result)
 
 
 def setjmp_call(cx: Context, buffer: Expr, location: int) -> Expr:

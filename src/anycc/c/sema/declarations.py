@@ -154,15 +154,16 @@ def complete_definition(cx: Context, variable: Variable) -> None:
     """Check that storage can be set aside for the variable."""
     type = variable.type
     variable.defined = True
-    if not type.is_complete():
-        if type.is_array:
-            text = f"definition of array '{variable.name}' needs an explicit size or an initializer"
-        else:
-            text = f"variable '{variable.name}' has incomplete type {describe(type)}"
-        variable.type = cx.reject_at(variable.location, text).type
-    elif type.size > MAX_OBJECT_SIZE:
-        text = f"variable '{variable.name}' is too large: {type.size} bytes, and the limit is {MAX_OBJECT_SIZE}"
-        variable.type = cx.reject_at(variable.location, text).type
+    if 0 <= type.size <= MAX_OBJECT_SIZE or type.dynamic_size is not None:
+        return
+    what = "compound literal" if variable.name == "" and not variable.is_parameter else f"variable '{variable.name}'"
+    if type.size > MAX_OBJECT_SIZE:
+        text = f"{what} is too large: {type.size} bytes, and the limit is {MAX_OBJECT_SIZE}"
+    elif type.is_array:
+        text = f"{what} is an array, and needs a size or an initializer"
+    else:
+        text = f"{what} has incomplete type {describe(type)}"
+    variable.type = cx.reject_at(variable.location, text).type
 
 
 def finish_unit(cx: Context) -> None:

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from typing import Final
 
 from anycc.c.attributes import Attributes, merged
-from anycc.c.limits import MAX_NESTING, MAX_VECTOR_LANES
+from anycc.c.limits import MAX_NESTING, MAX_TYPE_WEIGHT, MAX_VECTOR_LANES
 from anycc.c.sema import operators
 from anycc.c.sema.constants import integer_constant, is_negative
 from anycc.c.sema.context import Context
@@ -91,6 +91,8 @@ def declared_type(cx: Context, specifiers: Specifiers, declarator: Declarator) -
             type = _array_type(cx, type, step)
         else:
             type = qualify(cx.types.pointer_to(type), step.qualifiers)
+        if type.weight > MAX_TYPE_WEIGHT:
+            cx.diagnostics.fatal(step.location, f"type is made of more than {MAX_TYPE_WEIGHT} parts")
     return type
 
 

@@ -44,7 +44,8 @@ def new_tag(keyword: str, name: str, location: int) -> Tag:
 
 def check_redefinition(cx: Context, first: Tag, second: Tag) -> None:
     if cx.standard >= 2023 and first.complete:
-        if isinstance(first, Record) and isinstance(second, Record) and same_members(cx.types, first, second):
+        compared: set[tuple[Record, Record]] = set()
+        if isinstance(first, Record) and isinstance(second, Record) and same_members(cx.types, first, second, compared):
             return
         if isinstance(first, Enumeration) and isinstance(second, Enumeration) and len(second.enumerators) == 0:
             return

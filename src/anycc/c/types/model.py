@@ -51,6 +51,7 @@ class Type:
         self.base: Type = self  # What is pointed to, held or returned; an enum's integer type.
         self.length = UNKNOWN
         self.depth = 0  # How many types are nested in this one, at the deepest.
+        self.weight = 1  # How many types it takes to write this one without typedef names.
         self.dynamic_size: Variable | None = None  # Holds the size of a variable-length array.
         self.signature: Signature | None = None
         self.record: Record | None = None
@@ -108,6 +109,7 @@ class Type:
         self.rank = other.rank
         self.base = other.base
         self.depth = other.depth
+        self.weight = other.weight
 
     def tag(self) -> Tag | None:
         if self.record is not None:
@@ -236,6 +238,7 @@ def array_of(element: Type, length: int) -> Type:
     result = Type(TypeKind.ARRAY, element.size * length if known else UNKNOWN, element.align)
     result.base = element
     result.depth = element.depth + 1
+    result.weight = element.weight + 1
     result.length = length
     if element.qualifiers != 0:
         result.qualifiers = element.qualifiers
@@ -248,8 +251,10 @@ def function_returning(result: Type, signature: Signature) -> Type:
     function.base = result
     function.signature = signature
     function.depth = result.depth + 1
+    function.weight = result.weight + 1
     for parameter in signature.parameters:
         function.depth = max(function.depth, parameter.type.depth + 1)
+        function.weight += parameter.type.weight
     return function
 
 

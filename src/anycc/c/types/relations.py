@@ -64,8 +64,10 @@ def _callable_without_prototype(table: TypeTable, signature: Signature) -> bool:
     )
 
 
-def same_members(table: TypeTable, left: Record, right: Record) -> bool:
-    """Whether one definition repeats the other, as C23 allows."""
+def same_members(table: TypeTable, left: Record, right: Record, compared: set[tuple[Record, Record]]) -> bool:
+    """Whether one definition repeats the other, as C23 allows. The pairs in `compared` have been found to."""
+    if left is right or (left, right) in compared:
+        return True
     if len(left.fields) != len(right.fields) or left.type.size != right.type.size:
         return False
     for a, b in zip(left.fields, right.fields):
@@ -74,10 +76,11 @@ def same_members(table: TypeTable, left: Record, right: Record) -> bool:
         inner_left = a.type.record
         inner_right = b.type.record
         if inner_left is not None and inner_right is not None and inner_left.name == "" and inner_right.name == "":
-            if not same_members(table, inner_left, inner_right):
+            if not same_members(table, inner_left, inner_right, compared):
                 return False
         elif not compatible(table, a.type, b.type):
             return False
+    compared.add((left, right))
     return True
 
 

@@ -97,6 +97,7 @@ class TypeTable:
             pointer = _basic(TypeKind.POINTER, "", self.model.pointer_size, self.model.pointer_size, 0)
             pointer.base = target
             pointer.depth = target.depth + 1
+            pointer.weight = target.weight + 1
             target.pointer = pointer
         return pointer
 
