@@ -77,10 +77,12 @@ class _Widener(Emitter):
             in_line = part.load.args[0] is lowest.load.args[0] and part.load.imm == lowest.load.imm + step * index
             if not in_line or part.shift != lowest.shift + 8 * index or part.shift >= TYPES[ty].bits:
                 return None
+        swaps = (step < 0) != self.fn.module.model.big_endian
+        if swaps and size == 2:
+            return None  # Two loads, a shift and an or are no slower.
         scalar = integer_scalar(size)
         value = self.load(scalar, lowest.load.args[0], min(lowest.load.imm, parts[-1].load.imm), UNALIGNED)
-        if (step < 0) != self.fn.module.model.big_endian:
-            value = self.unary(Op.BSWAP, SCALARS[scalar].ty, value)
-            value = self.with_const(Op.SHR, value, 16) if size == 2 else value
+        if swaps:
+            value = self.unary(Op.BSWAP, value.ty, value)
         value = self.resize(value, ty)
         return self.with_const(Op.SHL, value, lowest.shift) if lowest.shift else value
