@@ -24,6 +24,20 @@ typedef int sig_atomic_t;
 #define SIGPIPE 13
 #define SIGALRM 14
 #define SIGTERM 15
+#define SIGCHLD 17
+#define SIGCONT 18
+#define SIGSTOP 19
+#define SIGTSTP 20
+#define SIGTTIN 21
+#define SIGTTOU 22
+#define SIGURG 23
+#define SIGXCPU 24
+#define SIGXFSZ 25
+#define SIGVTALRM 26
+#define SIGPROF 27
+#define SIGWINCH 28
+#define SIGIO 29
+#define SIGSYS 31
 
 void (*signal(int, void (*)(int)))(int);
 int raise(int);
@@ -31,7 +45,7 @@ int raise(int);
 #ifdef __ANYCC_POSIX
 #include <sys/types.h>
 
-#define NSIG 16
+#define NSIG 32
 
 #define SIG_BLOCK 0
 #define SIG_UNBLOCK 1

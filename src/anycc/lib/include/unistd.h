@@ -65,6 +65,7 @@ int gethostname(char *, size_t);
 int getentropy(void *, size_t);
 int getpagesize(void);
 long sysconf(int);
+unsigned alarm(unsigned);
 unsigned sleep(unsigned);
 int usleep(useconds_t);
 

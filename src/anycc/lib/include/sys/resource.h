@@ -26,8 +26,12 @@ struct rusage {
 
 #define RUSAGE_SELF 0
 
+#define PRIO_PROCESS 0
+
 int getrlimit(int, struct rlimit *);
 int setrlimit(int, const struct rlimit *);
 int getrusage(int, struct rusage *);
+int getpriority(int, id_t);
+int setpriority(int, id_t, int);
 
 #endif

@@ -53,6 +53,16 @@ int setrlimit(int resource, const struct rlimit *limit) {
     return limit->rlim_cur == limit_of(resource) && limit->rlim_max == limit_of(resource) ? 0 : fail(EPERM);
 }
 
+static bool is_this_process(int kind, id_t id) {
+    return kind == PRIO_PROCESS && (id == 0 || id == (id_t)__sys_identity(PROCESS_ID));
+}
+
+int getpriority(int kind, id_t id) { return is_this_process(kind, id) ? __sys_niceness() : fail(EINVAL); }
+
+int setpriority(int kind, id_t id, int niceness) {
+    return is_this_process(kind, id) ? posix_result(__sys_set_niceness(niceness)) : fail(EINVAL);
+}
+
 /* Users, from /etc/passwd */
 
 static struct passwd *find_user(const char *name, uid_t id) {

@@ -2,8 +2,12 @@
 #include "sys/sys.h"
 #include <setjmp.h>
 #include <signal.h>
+#include <unistd.h>
 
-#define ALL_SIGNALS ((1UL << NSIG) - 2)
+#define ALL_SIGNALS 0xfffffffeUL
+#define UNCATCHABLE (1UL << SIGKILL | 1UL << SIGSTOP)
+#define STOPPING (1UL << SIGSTOP | 1UL << SIGTSTP | 1UL << SIGTTIN | 1UL << SIGTTOU)
+#define HARMLESS (1UL << SIGCHLD | 1UL << SIGCONT | 1UL << SIGURG | 1UL << SIGWINCH)
 
 static struct sigaction actions[NSIG];
 static volatile sigset_t blocked;
@@ -21,7 +25,7 @@ static void deliver_pending(void) {
 /* Nothing is blocked while a handler runs: it may leave by longjmp, or run beside the interrupted code. */
 NOINLINE void __deliver_signal(int number) {
     struct sigaction action = actions[number];
-    if (action.sa_handler == SIG_IGN) return;
+    if (action.sa_handler == SIG_IGN || (action.sa_handler == SIG_DFL && bit_of(number) & HARMLESS)) return;
     if (blocked & bit_of(number)) {
         __atomic_fetch_or(&pending, bit_of(number), __ATOMIC_SEQ_CST);
         return;
@@ -37,8 +41,14 @@ NOINLINE void __deliver_signal(int number) {
 int raise(int number) {
     if (number == 0) return 0;
     if (!is_signal(number)) return fail(EINVAL);
+    if (bit_of(number) & STOPPING && actions[number].sa_handler == SIG_DFL) return fail(ENOTSUP);
     __deliver_signal(number);
     return 0;
+}
+
+unsigned alarm(unsigned seconds) {
+    int left = posix_result(__sys_set_alarm(seconds));
+    return MAX(left, 0);
 }
 
 static void route(int number) {
@@ -47,7 +57,7 @@ static void route(int number) {
 }
 
 static int exchange_action(int number, const struct sigaction *action, struct sigaction *old) {
-    if (!is_signal(number) || (action && number == SIGKILL)) return fail(EINVAL);
+    if (!is_signal(number) || (action && bit_of(number) & UNCATCHABLE)) return fail(EINVAL);
     struct sigaction previous = actions[number];
     if (action) {
         actions[number] = *action;
@@ -69,10 +79,11 @@ void (*signal(int number, void (*handler)(int)))(int) {
 /* Masks */
 
 static void set_mask(sigset_t mask) {
+    mask &= ALL_SIGNALS & ~UNCATCHABLE;
     sigset_t changed = blocked ^ mask;
-    blocked = mask & ALL_SIGNALS & ~bit_of(SIGKILL);
+    blocked = mask;
     for (int number = 1; number < NSIG; number++)
-        if (changed & bit_of(number) && number != SIGKILL) route(number);
+        if (changed & bit_of(number)) route(number);
     deliver_pending();
 }
 

@@ -1,6 +1,5 @@
 /* Runs of bytes with a known length. */
 #include "string/word.h"
-#include "sys/bytes.h"
 #include <string.h>
 
 void *memcpy(void *to, const void *from, size_t size) {
@@ -13,10 +12,30 @@ void *memset(void *to, int byte, size_t size) {
     return to;
 }
 
+static NOINLINE void move_overlapping(u8 *to, const u8 *from, size_t size) {
+    size_t distance = to < from ? from - to : to - from;
+    if (distance >= size) {
+        memcpy(to, from, size);
+    } else if (to < from) {
+        for (; size >= WORD; size -= WORD, to += WORD, from += WORD)
+            ((struct unaligned_word *)to)->value = ((const struct unaligned_word *)from)->value;
+        while (size--) *to++ = *from++;
+    } else {
+        for (; size >= WORD; size -= WORD)
+            ((struct unaligned_word *)(to + size))[-1].value = ((const struct unaligned_word *)(from + size))[-1].value;
+        while (size--) to[size] = from[size];
+    }
+}
+
 void *memmove(void *to, const void *from, size_t size) {
-    move_bytes(to, from, size);
+    if (__sys_can_move())
+        __sys_move(to, from, size);
+    else
+        move_overlapping(to, from, size);
     return to;
 }
+
+static NOINLINE int compare_long(const u8 *a, const u8 *b, int size) { return __sys_compare(a, size, b, size); }
 
 int memcmp(const void *left, const void *right, size_t size) {
     const u8 *a = left, *b = right;
@@ -30,39 +49,54 @@ int memcmp(const void *left, const void *right, size_t size) {
     u64 difference;
     while (!(difference = load_word(a + at) ^ load_word(b + at))) {
         if (at == last) return 0;
+        if (size - SHORT_RUN - 1 < __INT_MAX__ - SHORT_RUN && __sys_has_vectors()) return compare_long(a, b, size);
         at = MIN(at + WORD, last);
     }
     at += first_marked(difference);
     return a[at] - b[at];
 }
 
-/* It must stop at the first match, as the size may overstate the object [C17 7.24.5.1]. */
-void *memchr(const void *bytes, int byte, size_t size) {
+/* It stays within a page at a time, as the size may overstate the object [C17 7.24.5.1]. */
+NOINLINE void *__find_in_long(const void *bytes, u8 byte, size_t size) {
     const u8 *at = bytes;
-    u64 pattern = repeat_byte(byte);
-    while (size) {
-        size_t step = 1;
-        if (likely(word_fits_page(at))) {
-            u64 marks = zero_bytes(load_word(at) ^ pattern);
-            if (marks) return first_marked(marks) < size ? (void *)(at + first_marked(marks)) : NULL;
-            step = MIN(size, WORD);
-        } else if (*at == (u8)byte) {
-            return (void *)at;
-        }
-        at += step;
-        size -= step;
+    for (size_t step; (step = MIN(size, rest_of_page(at))); at += step, size -= step) {
+        int index = __sys_find_byte(at, step, byte);
+        if (index >= 0) return (void *)(at + index);
     }
     return NULL;
 }
 
-void *memrchr(const void *bytes, int byte, size_t size) {
+void *memchr(const void *bytes, int byte, size_t size) {
+    if (size == 0) return NULL;
+    size_t skipped = (size_t)bytes % WORD;
+    const u8 *start = bytes, *at = start - skipped;
+    u64 pattern = repeat_byte(byte), marks = zero_bytes((load_word(at) ^ pattern) | ((1ULL << skipped * 8) - 1));
+    while (!marks) {
+        size_t done = (at += WORD) - start;
+        if (done >= size) return NULL;
+        if (done >= SHORT_RUN && __sys_has_vectors()) return __find_in_long(at, byte, size - done);
+        marks = zero_bytes(load_word(at) ^ pattern);
+    }
+    at += first_marked(marks);
+    return (size_t)(at - start) < size ? (void *)at : NULL;
+}
+
+static NOINLINE int find_last_in_long(const u8 *start, int size, u8 byte) { return __sys_find_last(start, size, byte); }
+
+void *__find_last_byte(const void *bytes, int byte, size_t size) {
     const u8 *start = bytes;
+    if (size > 2 * SHORT_RUN && size <= __INT_MAX__ && __sys_has_vectors()) {
+        int index = find_last_in_long(start, size, byte);
+        return index < 0 ? NULL : (void *)(start + index);
+    }
     u64 pattern = repeat_byte(byte);
     while (size >= WORD && !zero_bytes(load_word(start + size - WORD) ^ pattern)) size -= WORD;
     while (size--)
         if (start[size] == (u8)byte) return (void *)(start + size);
     return NULL;
 }
+
+void *memrchr(const void *bytes, int byte, size_t size) { return __find_last_byte(bytes, byte, size); }
 
 void *memccpy(void *to, const void *from, int stop, size_t size) {
     const char *found = memchr(from, stop, size);

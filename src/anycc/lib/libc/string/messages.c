@@ -104,6 +104,20 @@ static const char *const signal_texts[NSIG] = {
     [SIGPIPE] = "Broken pipe",
     [SIGALRM] = "Alarm clock",
     [SIGTERM] = "Terminated",
+    [SIGCHLD] = "Child exited",
+    [SIGCONT] = "Continued",
+    [SIGSTOP] = "Stopped (signal)",
+    [SIGTSTP] = "Stopped",
+    [SIGTTIN] = "Stopped (tty input)",
+    [SIGTTOU] = "Stopped (tty output)",
+    [SIGURG] = "Urgent I/O condition",
+    [SIGXCPU] = "CPU time limit exceeded",
+    [SIGXFSZ] = "File size limit exceeded",
+    [SIGVTALRM] = "Virtual timer expired",
+    [SIGPROF] = "Profiling timer expired",
+    [SIGWINCH] = "Window changed",
+    [SIGIO] = "I/O possible",
+    [SIGSYS] = "Bad system call",
 };
 
 /* Built without printf, which most callers of strerror would otherwise link for nothing. */
@@ -132,7 +146,8 @@ int strerror_r(int number, char *buffer, size_t size) {
 }
 
 char *strsignal(int number) {
-    return number > 0 && number < NSIG ? (char *)signal_texts[number] : unknown("Unknown signal ", number);
+    if ((unsigned)number < NSIG && signal_texts[number]) return (char *)signal_texts[number];
+    return unknown("Unknown signal ", number);
 }
 
 void perror(const char *prefix) {

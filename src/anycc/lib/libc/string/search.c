@@ -2,6 +2,13 @@
 #include "string/word.h"
 #include <string.h>
 
+static NOINLINE char *find_byte_or_end_in_long(const char *at, u8 byte) {
+    for (;; at += rest_of_page(at)) {
+        int index = __sys_find_either(at, rest_of_page(at), byte, 0);
+        if (index >= 0) return (char *)at + index;
+    }
+}
+
 char *__find_byte_or_end(const char *text, int byte) {
     u64 pattern = repeat_byte(byte);
     size_t skipped = (size_t)text % WORD;
@@ -10,6 +17,7 @@ char *__find_byte_or_end(const char *text, int byte) {
     u64 marks = zero_bytes(word | before) | zero_bytes((word ^ pattern) | before);
     while (!marks) {
         at += WORD;
+        if (at - text >= SHORT_RUN && __sys_has_vectors()) return find_byte_or_end_in_long(at, byte);
         word = load_word(at);
         marks = zero_bytes(word) | zero_bytes(word ^ pattern);
     }
@@ -21,15 +29,7 @@ char *strchr(const char *text, int byte) {
     return *found == (char)byte ? found : NULL;
 }
 
-char *strrchr(const char *text, int byte) {
-    u64 pattern = repeat_byte(byte);
-    size_t size = strlen(text) + 1;
-    while (size >= WORD && !zero_bytes(load_word(text + size - WORD) ^ pattern)) size -= WORD;
-    while (size--)
-        if (text[size] == (char)byte) return (char *)text + size;
-    return NULL;
-}
-
+char *strrchr(const char *text, int byte) { return __find_last_byte(text, byte, strlen(text) + 1); }
 char *strchrnul(const char *text, int byte) { return __find_byte_or_end(text, byte); }
 char *index(const char *text, int byte) { return strchr(text, byte); }
 char *rindex(const char *text, int byte) { return strrchr(text, byte); }
@@ -130,11 +130,21 @@ static NOINLINE void *search_two_way(const u8 *haystack, size_t size, const u8 *
     return NULL;
 }
 
+/* The system's search is quadratic at worst, so it gets only short needles. */
+#define SHORT_NEEDLE 64
+
+static NOINLINE void *find_run_in_long(const u8 *haystack, int size, const u8 *needle, int length) {
+    int index = __sys_find_run(haystack, size, needle, length);
+    return index < 0 ? NULL : (void *)(haystack + index);
+}
+
 /* Tries the places where the first and last bytes match, until too many of them prove false. */
 void *__find_bytes(const void *bytes, size_t size, const void *sought, size_t length) {
     const u8 *haystack = bytes, *needle = sought;
     if (length > size) return NULL;
     if (length <= 1) return length ? memchr(haystack, needle[0], size) : (void *)haystack;
+    if (size > 2 * SHORT_RUN && size <= __INT_MAX__ && length <= SHORT_NEEDLE && __sys_has_vectors())
+        return find_run_in_long(haystack, size, needle, length);
     u64 first = repeat_byte(needle[0]), last = repeat_byte(needle[length - 1]);
     size_t places = size - length + 1, wasted = 0;
     for (size_t at = 0; at < places; at++) {

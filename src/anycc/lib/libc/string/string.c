@@ -9,6 +9,7 @@ size_t strlen(const char *text) {
     u64 marks = zero_bytes(load_word(at) | ((1ULL << skipped * 8) - 1));
     while (!marks) {
         at += WORD;
+        if (at - text >= SHORT_RUN && __sys_has_vectors()) return (char *)__find_in_long(at, 0, -1) - text;
         marks = zero_bytes(load_word(at));
     }
     return at + first_marked(marks) - text;
@@ -68,6 +69,16 @@ char *__duplicate(const char *text, size_t length) {
 char *strdup(const char *text) { return __duplicate(text, strlen(text)); }
 char *strndup(const char *text, size_t limit) { return __duplicate(text, __bounded_length(text, limit)); }
 
+/* Compares strings that agree so far, up to the nearer end of a page at a time. */
+static NOINLINE int compare_long(const u8 *a, const u8 *b, size_t limit) {
+    for (size_t step; (step = MIN(limit, MIN(rest_of_page(a), rest_of_page(b)))); a += step, b += step, limit -= step) {
+        int end = __sys_find_byte(a, step, 0), size = end < 0 ? (int)step : end + 1;
+        int order = __sys_compare(a, size, b, size);
+        if (order || end >= 0) return order;
+    }
+    return 0;
+}
+
 int strcmp(const char *left, const char *right) {
     const u8 *a = (const u8 *)left, *b = (const u8 *)right;
     for (;;) {
@@ -77,6 +88,7 @@ int strcmp(const char *left, const char *right) {
             if (marks) return a[first_marked(marks)] - b[first_marked(marks)];
             a += WORD;
             b += WORD;
+            if (a - (const u8 *)left >= 2 * SHORT_RUN && __sys_has_vectors()) return compare_long(a, b, -1);
         } else {
             if (*a != *b || !*a) return *a - *b;
             a++;
@@ -96,6 +108,7 @@ int strncmp(const char *left, const char *right, size_t limit) {
                 return at < limit ? a[at] - b[at] : 0;
             }
             at += WORD;
+            if (at >= 2 * SHORT_RUN && at < limit && __sys_has_vectors()) return compare_long(a + at, b + at, limit - at);
         } else {
             if (a[at] != b[at] || !a[at]) return a[at] - b[at];
             at++;

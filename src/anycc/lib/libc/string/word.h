@@ -3,8 +3,13 @@
 #define ANYCC_WORD_H
 
 #include "sys/sys.h"
+#include "sys/bytes.h"
 
 #define WORD 8
+
+/* After this many bytes, the system's vector routines repay their call. */
+#define SHORT_RUN 32
+
 #define LOW_BITS 0x0101010101010101ULL
 #define HIGH_BITS 0x8080808080808080ULL
 
@@ -27,6 +32,8 @@ INLINE u64 zero_bytes(u64 word) { return (word - LOW_BITS) & ~word & HIGH_BITS; 
 INLINE size_t first_marked(u64 marks) { return (unsigned)__builtin_ctzll(marks) / 8; }
 
 char *__find_byte_or_end(const char *text, int byte);
+void *__find_in_long(const void *bytes, u8 byte, size_t size); /* memchr, if the system has vectors */
+void *__find_last_byte(const void *bytes, int byte, size_t size);
 void *__find_bytes(const void *haystack, size_t size, const void *needle, size_t length);
 
 #endif

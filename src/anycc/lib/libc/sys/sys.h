@@ -78,6 +78,9 @@ char **__sys_variables(void);
 void __sys_set_variable(const char *name, const char *value); /* NULL removes it */
 int __sys_identity(enum identity which);
 int __sys_system_names(struct utsname *names);
+int __sys_set_alarm(unsigned seconds); /* returns what was left of the last */
+int __sys_niceness(void);
+int __sys_set_niceness(int niceness);
 int __sys_processors(void);
 int __sys_page_size(void);
 int __sys_random(void *buffer, size_t size);

@@ -47,6 +47,12 @@ __cli_import("try class " SIGNALS "Registration " SIGNALS "Registration::Create(
              ", handler System.Action`1<class " SIGNALS "Context>)")
 handle __net_catch_signal(int, void (*)(void *, handle), void *, handle *);
 __cli_import("instance void " SIGNALS "Context::set_Cancel(bool)") void __net_cancel_default(handle, bool);
+__cli_import("new System.Threading.Timer(handler System.Threading.TimerCallback, object, int64, int64)")
+handle __net_new_timer(void (*)(void *, handle), void *, handle state, i64 delay, i64 period);
+__cli_import("instance void System.Threading.Timer::Dispose()") void __net_stop_timer(handle);
+__cli_import("instance enum " PROCESS "PriorityClass " PROCESS "::get_PriorityClass()") int __net_priority(handle);
+__cli_import("try instance void " PROCESS "::set_PriorityClass(enum " PROCESS "PriorityClass)")
+void __net_set_priority(handle, int, handle *);
 __cli_import("class " RANDOM " " RANDOM "::Create()") handle __net_new_generator(void);
 __cli_import("instance void " RANDOM "::GetBytes(uint8[])") void __net_fill_randomly(handle, handle);
 __cli_import("newarr uint8") handle __net_new_bytes(int);
@@ -100,7 +106,11 @@ const char *__anycc_executable_path(void) {
 
 /* Signals from outside */
 
-static const signed char dotnet_signals[NSIG] = {[SIGHUP] = -1, [SIGINT] = -2, [SIGQUIT] = -3, [SIGTERM] = -4};
+static const signed char dotnet_signals[NSIG] = {
+    [SIGHUP] = -1, [SIGINT] = -2, [SIGQUIT] = -3, [SIGTERM] = -4, [SIGCONT] = -6, [SIGWINCH] = -7, [SIGTSTP] = -10,
+};
+#define LONGEST_TIMER 4294967 /* seconds */
+
 static volatile u8 routes[NSIG];
 static handle registrations[NSIG];
 
@@ -119,6 +129,20 @@ void __sys_route_signal(int number, enum signal_action action) {
     handle error;
     registrations[number] = __net_catch_signal(dotnet_signals[number], receive_signal, (void *)(size_t)number, &error);
     if (error) release(error);
+}
+
+static handle alarm_timer;
+static i64 alarm_time;
+
+static void ring_alarm(void *unused, handle state) { __deliver_signal(SIGALRM); }
+
+int __sys_set_alarm(unsigned seconds) {
+    i64 now = __sys_monotonic_time(), left = alarm_time > now ? (alarm_time - now - 1) / BILLION + 1 : 0;
+    if (alarm_timer) __net_stop_timer(alarm_timer);
+    release(alarm_timer);
+    alarm_time = now + (i64)seconds * BILLION;
+    alarm_timer = seconds ? __net_new_timer(ring_alarm, NULL, NULL, MIN(seconds, LONGEST_TIMER) * 1000LL, -1) : NULL;
+    return (int)left;
 }
 
 /* The environment */
@@ -217,6 +241,30 @@ int __sys_system_names(struct utsname *names) {
     release(version);
     release(system);
     return MIN(__take_text_into(__net_machine_name(), names->nodename, sizeof names->nodename), 0);
+}
+
+/* .NET has six priorities. */
+static const struct {
+    int niceness, priority;
+} priorities[] = {{-19, 0x100}, {-11, 0x80}, {-6, 0x8000}, {0, 0x20}, {10, 0x4000}, {19, 0x40}};
+
+int __sys_niceness(void) {
+    handle process = __net_this_process();
+    int priority = __net_priority(process);
+    release(process);
+    for (size_t i = 0; i < COUNT_OF(priorities); i++)
+        if (priorities[i].priority == priority) return priorities[i].niceness;
+    return 0;
+}
+
+int __sys_set_niceness(int niceness) {
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(priorities) && priorities[i].niceness < niceness) i++;
+    handle error, process = __net_this_process();
+    __net_set_priority(process, priorities[i].priority, &error);
+    release(process);
+    release(error);
+    return error ? -EACCES : 0;
 }
 
 int __sys_processors(void) { return __net_processors(); }

@@ -90,7 +90,7 @@ static int error_number(handle exception) {
     }
     /* Elsewhere the code is the system's errno, whose higher numbers only Linux shares with this library. */
     unsigned code = __net_error_code(exception);
-    if (code > 0 && (code <= LAST_COMMON_ERRNO || (code <= ENOTRECOVERABLE && __net_is_linux()))) return code;
+    if (code > 0 && (code <= LAST_COMMON_ERRNO || (code <= ENOTRECOVERABLE && is_modern() && __net_is_linux()))) return code;
     for (size_t i = 0; i < COUNT_OF(win32_errors); i++)
         if (code == ((unsigned)WIN32_FACILITY << 16 | win32_errors[i].code)) return win32_errors[i].number;
     return EIO;

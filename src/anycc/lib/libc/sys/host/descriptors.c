@@ -5,31 +5,22 @@
 
 #define LARGEST_TRANSFER (1 << 30)
 
-/* open and fcntl are variadic. WebAssembly passes such an argument by address. Apple's arm64 wants it on the stack,
- * where a ninth argument goes; and PowerPC64 wants stack room, which a ninth argument brings. */
+/* open and fcntl are variadic. WebAssembly passes such an argument by address; PowerPC64 wants stack room for it,
+ * which a caller gives only to a function of nine arguments or more. */
 #ifdef __wasi__
 #define VARIADIC const size_t *
 #define PASS(value) &(size_t){value}
 #else
 #define VARIADIC size_t, size_t, size_t, size_t, size_t, size_t, size_t
-#define PASS(value) (size_t)(value), 0, 0, 0, 0, 0, (size_t)(value)
+#define PASS(value) (size_t)(value), 0, 0, 0, 0, 0, 0
 #endif
 
 HOST_AS("open" LARGE, int, open, (const char *, int, VARIADIC));
 HOST_AS("fcntl" LARGE, int, fcntl, (int, int, VARIADIC));
 HOST(int, close, (int));
 HOST(int, isatty, (int));
-HOST(int, dup, (int));
 HOST(int, dup2, (int, int));
 
-#ifdef _WIN32
-HOST_AS("_read", int, read, (int, void *, unsigned));
-HOST_AS("_write", int, write, (int, const void *, unsigned));
-HOST_AS("_lseeki64", i64, lseek, (int, i64, int));
-HOST_AS("_commit", int, fsync, (int));
-HOST_AS("ftruncate64", int, ftruncate, (int, i64));
-HOST(int, _pipe, (int *, unsigned, int));
-#else
 HOST(ptrdiff_t, read, (int, void *, size_t));
 HOST(ptrdiff_t, write, (int, const void *, size_t));
 HOST_AS("pread" LARGE, ptrdiff_t, pread, (int, void *, size_t, i64));
@@ -41,7 +32,6 @@ HOST(int, pipe, (int *));
 HOST_AS("mmap" LARGE, void *, mmap, (void *, size_t, int, int, int, i64));
 HOST(int, munmap, (void *, size_t));
 HOST(int, msync, (void *, size_t, int));
-#endif
 
 static const struct {
     int ours, theirs;
@@ -67,32 +57,6 @@ bool __sys_is_terminal(int fd) { return __host_isatty(fd) != 0; }
 int __sys_sync(int fd) { return checked(__host_fsync(fd)); }
 int __sys_truncate(int fd, i64 size) { return checked(__host_ftruncate(fd, size)); }
 
-#ifdef _WIN32
-
-static i64 transfer(int fd, void *bytes, unsigned size, i64 offset, bool writes) {
-    i64 position = offset == AT_POSITION ? 0 : __sys_seek(fd, 0, SEEK_CUR);
-    if (position < 0) return position;
-    if (offset != AT_POSITION) __sys_seek(fd, offset, SEEK_SET);
-    i64 result = checked(writes ? __host_write(fd, bytes, size) : __host_read(fd, bytes, size));
-    if (offset != AT_POSITION) __sys_seek(fd, position, SEEK_SET);
-    return result;
-}
-
-i64 __sys_read(int fd, void *buffer, size_t size, i64 offset) {
-    return transfer(fd, buffer, MIN(size, LARGEST_TRANSFER), offset, false);
-}
-
-i64 __sys_write(int fd, const void *buffer, size_t size, i64 offset) {
-    return transfer(fd, (void *)buffer, MIN(size, LARGEST_TRANSFER), offset, true);
-}
-
-int __sys_open_flags(int fd) { return fd < 0 ? -EBADF : O_RDWR; }
-int __sys_duplicate(int fd, int lowest) { return lowest ? -ENOSYS : checked(__host_dup(fd)); }
-int __sys_duplicate_to(int fd, int target) { return __host_dup2(fd, target) < 0 ? __host_failure() : target; }
-int __sys_pipe(int fds[2]) { return checked(__host__pipe(fds, 64 * 1024, H_ALWAYS)); }
-
-#else
-
 i64 __sys_read(int fd, void *buffer, size_t size, i64 offset) {
     size = MIN(size, LARGEST_TRANSFER);
     return checked(offset == AT_POSITION ? __host_read(fd, buffer, size) : __host_pread(fd, buffer, size, offset));
@@ -111,15 +75,7 @@ int __sys_open_flags(int fd) {
     return flags < 0 ? __host_failure() : access | (flags & H_APPEND ? O_APPEND : 0);
 }
 
-#endif
-
-#ifdef __wasi__
-int __sys_duplicate(int fd, int lowest) { return -ENOSYS; }
-int __sys_duplicate_to(int fd, int target) { return -ENOSYS; }
-int __sys_pipe(int fds[2]) { return -ENOSYS; }
-#endif
-
-#ifdef HOST_IS_UNIX
+#ifdef __linux__
 
 /* Children inherit the standard descriptors and no others. */
 static int keep_private(int fd) {
@@ -139,21 +95,7 @@ int __sys_pipe(int fds[2]) {
 
 int __sys_record_lock(int fd, int command, struct flock *range) {
     command = command == F_GETLK ? H_GETLK : command == F_SETLK ? H_SETLK : H_SETLKW;
-#ifdef __APPLE__
-    static const short to_host[] = {[F_RDLCK] = 1, [F_UNLCK] = 2, [F_WRLCK] = 3};
-    static const short from_host[] = {[1] = F_RDLCK, F_UNLCK, F_WRLCK};
-    if ((unsigned)range->l_type > F_UNLCK) return -EINVAL;
-    struct {
-        i64 start, length;
-        int process;
-        short type, whence;
-    } host = {range->l_start, range->l_len, 0, to_host[range->l_type], range->l_whence};
-    int result = checked(__host_fcntl(fd, command, PASS(&host)));
-    *range = (struct flock){from_host[host.type], host.whence, host.start, host.length, host.process};
-    return result;
-#else
     return checked(__host_fcntl(fd, command, PASS(range)));
-#endif
 }
 
 int __sys_map(size_t size, int protection, int flags, int fd, i64 offset, void **address) {
@@ -163,10 +105,13 @@ int __sys_map(size_t size, int protection, int flags, int fd, i64 offset, void *
 }
 
 int __sys_unmap(void *address, size_t size) { return checked(__host_munmap(address, size)); }
-int __sys_sync_map(void *address, size_t size) { return checked(__host_msync(address, size, H_MS_SYNC)); }
+int __sys_sync_map(void *address, size_t size) { return checked(__host_msync(address, size, MS_SYNC)); }
 
 #else
 
+int __sys_duplicate(int fd, int lowest) { return -ENOSYS; }
+int __sys_duplicate_to(int fd, int target) { return -ENOSYS; }
+int __sys_pipe(int fds[2]) { return -ENOSYS; }
 int __sys_record_lock(int fd, int command, struct flock *range) { return -ENOLCK; }
 int __sys_map(size_t size, int protection, int flags, int fd, i64 offset, void **address) { return -ENODEV; }
 int __sys_unmap(void *address, size_t size) { return -EINVAL; }

@@ -1,9 +1,9 @@
 /* The host's error numbers. */
 #include "sys/host/host.h"
 
-HOST_AS(ERRNO_FUNCTION, int *, errno_address, (void));
+HOST_AS("__errno_location", int *, errno_address, (void));
 
-/* By the host's number. Outside WASI, all systems agree up to ERANGE, but for one number of Apple's. */
+/* By the host's number. This library's are those of Linux on all processors but MIPS. */
 static const u8 translations[] = {
 #if defined __wasi__
     [1] = E2BIG, [2] = EACCES, [6] = EAGAIN, [8] = EBADF, [10] = EBUSY, [16] = EDEADLK, [18] = EDOM, [19] = EDQUOT,
@@ -13,13 +13,6 @@ static const u8 translations[] = {
     [59] = ENOTTY, [60] = ENXIO, [61] = EOVERFLOW, [63] = EPERM, [64] = EPIPE, [68] = ERANGE, [69] = EROFS,
     [70] = ESPIPE, [73] = ETIMEDOUT, [75] = EXDEV, [76] = EACCES,
 #define SHARED_UP_TO 0
-#elif defined __APPLE__
-    [11] = EDEADLK, [35] = EAGAIN, [45] = ENOTSUP, [60] = ETIMEDOUT, [62] = ELOOP, [63] = ENAMETOOLONG,
-    [66] = ENOTEMPTY, [69] = EDQUOT, [77] = ENOLCK, [78] = ENOSYS, [84] = EOVERFLOW, [92] = EILSEQ,
-#define SHARED_UP_TO ERANGE
-#elif defined _WIN32
-    [36] = EDEADLK, [38] = ENAMETOOLONG, [39] = ENOLCK, [40] = ENOSYS, [41] = ENOTEMPTY, [42] = EILSEQ,
-#define SHARED_UP_TO ERANGE
 #elif defined __mips__
     [45] = EDEADLK, [46] = ENOLCK, [78] = ENAMETOOLONG, [79] = EOVERFLOW, [88] = EILSEQ, [89] = ENOSYS, [90] = ELOOP,
     [93] = ENOTEMPTY, [122] = ENOTSUP, [145] = ETIMEDOUT,

@@ -1,4 +1,4 @@
-/* The numbers and layouts of each host's C library, which this layer calls with scalars only. */
+/* The numbers and layouts of Linux's and WASI's C libraries, which this layer calls with scalars only. */
 #ifndef ANYCC_HOST_H
 #define ANYCC_HOST_H
 
@@ -7,22 +7,11 @@
 #define HOST(Result, name, parameters) __host_import(#name) Result __host_##name parameters
 #define HOST_AS(symbol, Result, name, parameters) __host_import(symbol) Result __host_##name parameters
 
-#if defined __linux__ || defined __APPLE__
-#define HOST_IS_UNIX 1
-#elif !defined __wasi__ && !defined _WIN32
-#error the C library does not know this system
-#endif
-
 /* The ending of the names that take 64-bit offsets and inode numbers. */
 #if defined __gnu_linux__ && __SIZEOF_LONG__ == 4
 #define LARGE "64"
 #else
 #define LARGE ""
-#endif
-#if defined __APPLE__ && defined __x86_64__
-#define INODE "$INODE64"
-#else
-#define INODE LARGE
 #endif
 
 /* 32-bit Linux keeps a 32-bit time_t under the plain names, except on newer processors. */
@@ -37,26 +26,12 @@ struct host_time {
 };
 #endif
 
-#if defined __APPLE__
-#define ERRNO_FUNCTION "__error"
-#define NAME_OFFSET 21
-enum { H_APPEND = 8, H_CREAT = 0x200, H_TRUNC = 0x400, H_EXCL = 0x800, H_NONBLOCK = 4, H_SYNC = 0x80,
-       H_NOFOLLOW = 0x100, H_DIRECTORY = 0x100000, H_ALWAYS = 0x1000000 /* O_CLOEXEC */ };
-enum { H_GETLK = 7, H_SETLK = 8, H_SETLKW = 9, H_AT_FDCWD = -2, H_MAP_ANONYMOUS = 0x1000,
-       H_MS_SYNC = 16, H_CLOCK_MONOTONIC = 6, H_SC_PROCESSORS = 58 };
-#elif defined __wasi__
-#define ERRNO_FUNCTION "__errno_location"
+#ifdef __wasi__
 #define NAME_OFFSET 9
 enum { H_APPEND = 1, H_CREAT = 0x1000, H_TRUNC = 0x8000, H_EXCL = 0x4000, H_NONBLOCK = 4, H_SYNC = 16,
        H_NOFOLLOW = 0x1000000, H_DIRECTORY = 0x2000, H_ALWAYS = 0, H_READ = 0x4000000, H_WRITE = 0x10000000 };
 enum { H_AT_FDCWD = -2 };
-#elif defined _WIN32
-#define ERRNO_FUNCTION "_errno"
-#define NAME_OFFSET 8
-enum { H_APPEND = 8, H_CREAT = 0x100, H_TRUNC = 0x200, H_EXCL = 0x400, H_NONBLOCK = 0, H_SYNC = 0, H_NOFOLLOW = 0,
-       H_DIRECTORY = 0, H_BINARY = 0x8000, H_ALWAYS = H_BINARY | 0x80 /* _O_NOINHERIT */ };
 #else
-#define ERRNO_FUNCTION "__errno_location"
 #define NAME_OFFSET 19
 #if defined __mips__
 enum { H_APPEND = 8, H_CREAT = 0x100, H_EXCL = 0x400, H_NONBLOCK = 0x80, H_SYNC = 0x4010, H_MAP_ANONYMOUS = 0x800 };
@@ -74,8 +49,7 @@ enum { H_DIRECTORY = 040000, H_NOFOLLOW = 0100000 };
 #else
 enum { H_DIRECTORY = 0200000, H_NOFOLLOW = 0400000 };
 #endif
-enum { H_TRUNC = 01000, H_ALWAYS = 02000000 /* O_CLOEXEC */, H_AT_FDCWD = -100, H_MS_SYNC = 4,
-       H_CLOCK_MONOTONIC = 1, H_SC_PROCESSORS = 84 };
+enum { H_TRUNC = 01000, H_ALWAYS = 02000000 /* O_CLOEXEC */, H_AT_FDCWD = -100 };
 #endif
 
 /* The host's errno, in this library's numbering and negated. */

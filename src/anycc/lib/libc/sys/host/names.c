@@ -21,12 +21,8 @@ HOST(unsigned, umask, (unsigned));
 HOST(int, utimensat, (int, const char *, const struct host_time *, int));
 HOST(int, futimens, (int, const struct host_time *));
 HOST(int, closedir, (void *));
-HOST_AS("readdir" INODE, char *, readdir, (void *));
-#ifdef __APPLE__
-HOST_AS("opendir" INODE, void *, opendir, (const char *));
-#else
+HOST_AS("readdir" LARGE, char *, readdir, (void *));
 HOST(void *, opendir, (const char *));
-#endif
 
 int __sys_access(const char *path, int mode) { return checked(__host_access(path, mode)); }
 int __sys_unlink(const char *path) { return checked(__host_unlink(path)); }
@@ -38,7 +34,6 @@ int __sys_current_directory(char buffer[PATH_LIMIT]) { return __host_getcwd(buff
 
 const char *__sys_temporary_directory(void) {
     const char *path = getenv("TMPDIR");
-    if (!path) path = getenv("TEMP");
     return path && *path ? path : "/tmp";
 }
 
@@ -58,15 +53,6 @@ int __sys_next_name(void *listing, char *name, size_t size, u64 *inode) {
 
 void __sys_close_listing(void *listing) { __host_closedir(listing); }
 
-#ifdef _WIN32
-
-int __sys_make_link(const char *target, const char *path) { return -ENOSYS; }
-int __sys_read_link(const char *path, char *to, size_t size) { return __sys_access(path, 0) < 0 ? -ENOENT : -EINVAL; }
-int __sys_set_mode(int fd, const char *path, unsigned mode) { return path ? checked(__host_chmod(path, mode)) : -ENOSYS; }
-int __sys_set_times(int fd, const char *path, const struct timespec *times) { return -ENOSYS; }
-
-#else
-
 int __sys_make_link(const char *target, const char *path) { return checked(__host_symlink(target, path)); }
 int __sys_read_link(const char *path, char *to, size_t size) { return checked(__host_readlink(path, to, size)); }
 
@@ -74,16 +60,14 @@ int __sys_set_times(int fd, const char *path, const struct timespec *times) {
     struct host_time host[2];
     for (int i = 0; i < 2; i++) {
         host[i] = (struct host_time){times[i].tv_sec, times[i].tv_nsec};
-#ifndef __linux__
+#ifdef __wasi__
         if (times[i].tv_nsec >= UTIME_OMIT) host[i].nanoseconds -= 1 << 30;
 #endif
     }
     return checked(path ? __host_utimensat(H_AT_FDCWD, path, host, 0) : __host_futimens(fd, host));
 }
 
-#endif
-
-#ifdef HOST_IS_UNIX
+#ifdef __linux__
 
 unsigned __sys_set_umask(unsigned mask) { return __host_umask(mask) & 0777; }
 
@@ -98,12 +82,9 @@ int __sys_set_owner(int fd, const char *path, unsigned user, unsigned group) {
 #else
 
 unsigned __sys_set_umask(unsigned mask) { return 0; }
+int __sys_set_mode(int fd, const char *path, unsigned mode) { return -ENOSYS; }
 int __sys_set_owner(int fd, const char *path, unsigned user, unsigned group) { return -ENOSYS; }
 
-#endif
-
-#ifdef __wasi__
-int __sys_set_mode(int fd, const char *path, unsigned mode) { return -ENOSYS; }
 #endif
 
 #ifdef __linux__
@@ -136,16 +117,6 @@ static int get_status(int fd, const char *path, bool follow, struct host_status 
 
 #else
 
-#if defined __APPLE__
-struct host_status {
-    u32 device;
-    u16 mode, links;
-    u64 inode;
-    u32 user, group, special;
-    struct host_time accessed, modified, changed, born;
-    i64 size, spare[5];
-};
-#elif defined __wasi__
 struct host_status {
     u64 device, inode, links;
     u32 mode, user, group;
@@ -156,27 +127,10 @@ struct host_status {
     } accessed, modified, changed;
     i64 spare[3];
 };
-#else
-struct host_status {
-    u32 device;
-    u16 inode, mode, links, user, group;
-    u32 special;
-    i64 size;
-    struct {
-        i64 seconds;
-    } accessed, modified, changed;
-};
-#endif
 
-#ifdef _WIN32
-HOST_AS("_stat64", int, stat, (const char *, struct host_status *));
-HOST_AS("_fstat64", int, fstat, (int, struct host_status *));
-#define __host_lstat __host_stat
-#else
-HOST_AS("stat" INODE, int, stat, (const char *, struct host_status *));
-HOST_AS("lstat" INODE, int, lstat, (const char *, struct host_status *));
-HOST_AS("fstat" INODE, int, fstat, (int, struct host_status *));
-#endif
+HOST_AS("stat" LARGE, int, stat, (const char *, struct host_status *));
+HOST_AS("lstat" LARGE, int, lstat, (const char *, struct host_status *));
+HOST_AS("fstat" LARGE, int, fstat, (int, struct host_status *));
 
 #define DEVICE(host) host.device
 
@@ -186,11 +140,7 @@ static int get_status(int fd, const char *path, bool follow, struct host_status 
 
 #endif
 
-#ifdef _WIN32
-#define TIME(time) {time.seconds}
-#else
 #define TIME(time) {time.seconds, time.nanoseconds}
-#endif
 
 int __sys_stat(int fd, const char *path, bool follow, struct stat *status) {
     struct host_status host;

@@ -4,7 +4,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 HOST(void *, malloc, (size_t));
 HOST(void *, calloc, (size_t, size_t));
@@ -30,6 +32,9 @@ HOST(int, getegid, (void));
 HOST(int, getpagesize, (void));
 HOST(long, sysconf, (int));
 HOST(int, uname, (char *));
+HOST(unsigned, alarm, (unsigned));
+HOST(int, getpriority, (int, unsigned));
+HOST(int, setpriority, (int, unsigned, int));
 
 void *__sys_allocate(size_t size, bool zeroed) { return zeroed ? __host_calloc(size, 1) : __host_malloc(size); }
 void *__sys_reallocate(void *block, size_t size) { return __host_realloc(block, size); }
@@ -54,7 +59,7 @@ static char **copy_table(char **entries) {
     return table;
 }
 
-#if defined __linux__
+#ifdef __linux__
 
 static char **first_environment;
 
@@ -66,45 +71,15 @@ void __sys_start(char **argv) {
 
 char **__sys_variables(void) { return copy_table(first_environment); }
 
-#elif defined _WIN32
-
-HOST(char ***, __p__environ, (void));
-HOST(int, _setmode, (int, int));
-HOST(int, _putenv_s, (const char *, const char *));
-HOST(int, rand_s, (unsigned *));
-
-void __sys_start(char **argv) {
-    for (int fd = 0; fd < 3; fd++) __host__setmode(fd, H_BINARY);
-}
-
-char **__sys_variables(void) { return copy_table(*__host___p__environ()); }
-void __sys_set_variable(const char *name, const char *value) { __host__putenv_s(name, value ? value : ""); }
-
-int __sys_random(void *buffer, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        unsigned value;
-        if (__host_rand_s(&value) != 0) return -EIO;
-        ((u8 *)buffer)[i] = value;
-    }
-    return 0;
-}
-
 #else
 
-HOST(char ***, _NSGetEnviron, (void));
 HOST(char **, __wasilibc_get_environ, (void));
 
 void __sys_start(char **argv) {}
 
-#ifdef __APPLE__
-char **__sys_variables(void) { return copy_table(*__host__NSGetEnviron()); }
-#else
 char **__sys_variables(void) { return copy_table(__host___wasilibc_get_environ()); }
-#endif
 
 #endif
-
-#ifndef _WIN32
 
 void __sys_set_variable(const char *name, const char *value) {
     if (value)
@@ -115,14 +90,14 @@ void __sys_set_variable(const char *name, const char *value) {
 
 int __sys_random(void *buffer, size_t size) { return checked(__host_getentropy(buffer, size)); }
 
+#ifdef __linux__
+
+/* The signals that have the host's numbers. */
+#ifdef __mips__
+#define SHARED_SIGNALS (0x37f | 1 << SIGSEGV | 1 << SIGPIPE | 1 << SIGALRM | 1 << SIGTERM)
+#else
+#define SHARED_SIGNALS (~0u)
 #endif
-
-#ifdef HOST_IS_UNIX
-
-/* The signals that have the same number on every Unix. */
-#define SHARED_SIGNALS \
-    (1 << SIGHUP | 1 << SIGINT | 1 << SIGQUIT | 1 << SIGILL | 1 << SIGFPE | 1 << SIGKILL | 1 << SIGSEGV | \
-     1 << SIGPIPE | 1 << SIGALRM | 1 << SIGTERM)
 
 void __sys_route_signal(int number, enum signal_action action) {
     if (SHARED_SIGNALS >> number & 1) __host_signal(number, action == SIGNAL_DELIVER ? __deliver_signal : SIG_DFL);
@@ -146,18 +121,17 @@ int __sys_identity(enum identity which) {
 }
 
 int __sys_system_names(struct utsname *names) {
-#ifdef __APPLE__
-    char host[5][256];
-#else
     char host[6][65];
-#endif
     if (__host_uname(host[0]) < 0) return __host_failure();
     char *fields[] = {names->sysname, names->nodename, names->release, names->version, names->machine};
     for (size_t i = 0; i < COUNT_OF(fields); i++) strncpy(fields[i], host[i], 64)[64] = 0;
     return 0;
 }
 
-int __sys_processors(void) { return __host_sysconf(H_SC_PROCESSORS); }
+int __sys_set_alarm(unsigned seconds) { return __host_alarm(seconds); }
+int __sys_niceness(void) { return __host_getpriority(PRIO_PROCESS, 0); }
+int __sys_set_niceness(int niceness) { return checked(__host_setpriority(PRIO_PROCESS, 0, niceness)); }
+int __sys_processors(void) { return __host_sysconf(_SC_NPROCESSORS_ONLN); }
 int __sys_page_size(void) { return __host_getpagesize(); }
 
 /* A child is the host's stream for it, or for one that has ended, twice its status plus one. */
@@ -180,6 +154,9 @@ void __sys_route_signal(int number, enum signal_action action) {}
 void __sys_die_by_signal(int number) { __sys_exit(128 + number); }
 int __sys_identity(enum identity which) { return 1; }
 int __sys_system_names(struct utsname *names) { return -ENOSYS; }
+int __sys_set_alarm(unsigned seconds) { return -ENOSYS; }
+int __sys_niceness(void) { return 0; }
+int __sys_set_niceness(int niceness) { return -ENOSYS; }
 int __sys_processors(void) { return 1; }
 int __sys_page_size(void) { return PAGE_SIZE; }
 int __sys_start_shell(const char *command, char direction, int *fd, void **child) { return -ENOSYS; }

@@ -1,5 +1,6 @@
-/* Clocks, threads, and waiting on an address. Only the Unix hosts have threads. */
+/* Clocks, threads, and waiting on an address. WASI has no threads. */
 #include "sys/host/host.h"
+#include <time.h>
 
 #define MICROSECOND 1000
 
@@ -12,7 +13,7 @@ void __sys_sleep(i64 duration) {
 
 bool __sys_local_offset(i64 seconds, int *offset, bool *is_summer) { return false; }
 
-#ifdef HOST_IS_UNIX
+#ifdef __linux__
 
 #ifdef HOST_HAS_SHORT_TIME
 HOST_AS("__clock_gettime64", int, clock_gettime, (int, i64 *));
@@ -46,8 +47,8 @@ static i64 read_clock(int clock) {
     return time[0] * BILLION + (u32)time[1];
 }
 
-i64 __sys_real_time(void) { return read_clock(0); }
-i64 __sys_monotonic_time(void) { return read_clock(H_CLOCK_MONOTONIC); }
+i64 __sys_real_time(void) { return read_clock(CLOCK_REALTIME); }
+i64 __sys_monotonic_time(void) { return read_clock(CLOCK_MONOTONIC); }
 
 int __sys_processor_time(i64 *user, i64 *system) {
     struct host_time usage[32];
@@ -128,8 +129,6 @@ NOINLINE void __sys_wake(int *address) {
 
 #else
 
-#ifdef __wasi__
-
 HOST(int, __wasi_clock_time_get, (int, i64 precision, i64 *));
 
 static i64 read_clock(int clock) {
@@ -138,24 +137,8 @@ static i64 read_clock(int clock) {
     return time;
 }
 
-i64 __sys_real_time(void) { return read_clock(0); }
-i64 __sys_monotonic_time(void) { return read_clock(1); }
-
-#else
-
-HOST(int, _timespec64_get, (struct host_time *, int));
-HOST(long, clock, (void));
-
-i64 __sys_real_time(void) {
-    struct host_time time;
-    __host__timespec64_get(&time, 1);
-    return time.seconds * BILLION + (u32)time.nanoseconds;
-}
-
-/* Windows' clock counts milliseconds since the start, not processor time. */
-i64 __sys_monotonic_time(void) { return __host_clock() * 1000000LL; }
-
-#endif
+i64 __sys_real_time(void) { return read_clock(CLOCK_REALTIME); }
+i64 __sys_monotonic_time(void) { return read_clock(CLOCK_MONOTONIC); }
 
 int __sys_processor_time(i64 *user, i64 *system) { return -ENOSYS; }
 int __sys_start_thread(void (*run)(void *), void *argument, size_t stack_size) { return -EAGAIN; }
