@@ -57,7 +57,7 @@ static void dates(void) {
         setenv("TZ", zones[z], 1);
         tzset();
         for (int i = 0; i < 300; i++) {
-            time_t time = below(4000000000u) - (z >= 5 ? 1500000000LL : -100000);
+            time_t time = below(4000000000u) - (z >= 5 ? 1500000000LL : -100000000);
             struct tm date = *localtime(&time);
             strftime(text, sizeof text, "%a %A %b %B %c %C %D %e %F %g %G %I %j %p %r %u %U %V %w %W %y %z %Z %-d %_5m %^b %q%%", &date);
             record("%s %d", text, date.tm_isdst);

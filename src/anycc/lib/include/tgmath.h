@@ -10,10 +10,10 @@
              long double complex: (long double complex)0, default: 0.0)
 #define __tg_type2(x, y) (__tg_type(x) + __tg_type(y))
 
-#define __tg_real(value, f) _Generic(value, float: f##f, long double: f##l, default: f)
-#define __tg_either(value, f, c) \
-    _Generic(value, float: f##f, long double: f##l, float complex: c##f, double complex: c, \
-             long double complex: c##l, default: f)
+#define __tg_real(value, name) _Generic(value, float: name##f, long double: name##l, default: name)
+#define __tg_either(value, name, complex_name) \
+    _Generic(value, float: name##f, long double: name##l, float complex: complex_name##f, \
+             double complex: complex_name, long double complex: complex_name##l, default: name)
 
 #define acos(x) __tg_either(__tg_type(x), acos, cacos)(x)
 #define asin(x) __tg_either(__tg_type(x), asin, casin)(x)
