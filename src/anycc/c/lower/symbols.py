@@ -198,8 +198,8 @@ class Symbols:
     def define_variable(self, variable: Variable) -> None:
         contents = variable.contents
         type = variable.type
-        # Like gcc, align a large array for vector code; some programs count on it.
-        align = max(variable.align(), 16 if type.is_array and type.size >= 16 else 1)
+        # gcc aligns large arrays, and some programs count on that to read a char array in words.
+        align = max(variable.align(), 8 if type.is_array and type.size >= 8 else 1)
         with region_of(self.module):
             data = Data(type.size, align, read_only=type.qualifiers & (CONST | VOLATILE) == CONST)
             if contents is not None:
