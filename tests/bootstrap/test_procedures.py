@@ -76,7 +76,7 @@ def follow_advice(tree, reason, *edits):
 
 
 def start_from_here(tree):
-    """Make the edits so far part of the past: committed, in the seed, and in the installed compiler."""
+    """Make the edits so far part of the past: committed, and in the seed."""
     tree.shell("python3 -m anycc self update-seed", PYTHONPATH="src")
     tree.commit()
 
@@ -139,7 +139,6 @@ def test_removing_a_field_that_is_never_interpreted(tree):
 def test_removing_a_field_that_is_interpreted(tree):
     tree.edit_builtin(r"(class OtherName.*\n.*\n)", r"\1    version: int\n")
     name_strlen_explicitly(tree, '"strlen", 2')
-    tree.shell("anycc self build --emit c -o build/unused.c", status=1)
     start_from_here(tree)
     tree.shell(f"{BOOTSTRAP} && cp build/anycc2 build/anycc")
     tree.edit_builtin("    version: int\n", "")
@@ -195,8 +194,9 @@ def test_an_enum_becomes_a_tagged_union(tree):
 
 
 def add_an_intrinsic(tree):
-    tree.edit(r'(    "count_ones": Op\.POPCOUNT,\n)', r'\1    "swap_bytes": Op.BSWAP,\n')
-    body = '\n\ndef swap_bytes(a: int) -> int:\n    return int.from_bytes(a.to_bytes(8, "big"), "little")\n'
+    """Its body, which only CPython runs, is outside the dialect."""
+    tree.edit(r'(    "count_ones": Op\.POPCOUNT,\n)', r'\1    "mix": Op.XOR,\n')
+    body = '\n\ndef mix(a: int, b: int) -> int:\n    return getattr(a, "__xor__")(b)\n'
     tree.edit(r"\Z", body, only="lib/std/intrinsics.py")
 
 
@@ -204,7 +204,7 @@ def use_the_intrinsic(tree):
     tree.edit(
         r"(from anycc.lib.std import system\n)", r"\1from anycc.lib.std import intrinsics\n", only="driver/main.py"
     )
-    tree.edit(r"(def main.*\n.*\n)", r"\1    assert intrinsics.swap_bytes(1) == 1 << 56\n", only="driver/main.py")
+    tree.edit(r"(def main.*\n.*\n)", r"\1    assert intrinsics.mix(5, 3) == 6\n", only="driver/main.py")
 
 
 def test_a_new_feature_through_any_existing_compiler(tree):

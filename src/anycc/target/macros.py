@@ -6,6 +6,7 @@ from anycc.lib.builtin import Os
 from anycc.target.cpu import endian_suffix
 from anycc.target.families import FAMILY_OF, sub_name
 from anycc.target.target import ARCH_SET_NAMES, Target
+from anycc.target.triple import has_glibc
 
 _OS_MACROS: Final = {
     Os.DOTNET: ["__dotnet__"],
@@ -22,6 +23,8 @@ _OS_MACROS: Final = {
 def target_macros(target: Target) -> list[tuple[str, str]]:
     """Names and values. On .NET no processor's macro is defined, as code takes one as leave to use its assembly."""
     macros = [(name, "1") for name in _OS_MACROS.get(target.triple.os, [])]
+    if has_glibc(target.triple):
+        macros.append(("__gnu_linux__", "1"))
     cpu = target.triple.cpu
     if cpu is None or target.is_dotnet:
         macros.append((f"__ANYCC_ARCH_{ARCH_SET_NAMES[target.arch_set].upper()}__", "1"))

@@ -34,6 +34,10 @@ def abi_name(abi: Abi) -> str:
     return abi.name.lower()
 
 
+def has_glibc(triple: Triple) -> bool:
+    return triple.os is Os.LINUX and abi_name(triple.abi).startswith("gnu")
+
+
 def format_triple(triple: Triple) -> str:
     arch = "any" if triple.cpu is None else format_cpu(triple.cpu)
     text = f"{arch}-{os_name(triple.os)}"

@@ -20,7 +20,7 @@ void *memset(void *, int, size_t);
 void abort(void);
 
 #if defined __GNUC__ || defined __TINYC__
-#define ALIGN(n) __attribute__((aligned(n)))
+#define ALIGN(n) __attribute((aligned(n))) /* For tcc, glibc defines the usual spelling away. */
 #else
 #define ALIGN(n) _Alignas(n)
 #endif

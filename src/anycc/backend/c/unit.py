@@ -78,7 +78,7 @@ class _Unit:
         elif symbol.body is not None:
             attributes = ("COLD " if symbol.flags & COLD else "") + ("NOINLINE " if symbol.flags & NO_INLINE else "")
             if symbol is self.module.initialiser:
-                attributes += "__attribute__((constructor)) "
+                attributes += "__attribute((constructor)) "
             self.write(f"{attributes}{self._storage(symbol)}{self._head(symbol)};\n")
 
     def define(self, symbol: Symbol) -> None:

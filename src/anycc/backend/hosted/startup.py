@@ -8,8 +8,9 @@ from anycc.ir.module import Import, ImportKind, Module, Signature, Symbol
 from anycc.ir.ops import Op
 from anycc.ir.packing import pack
 from anycc.ir.types import Scalar, Ty
-from anycc.lib.builtin import Abi, Os
+from anycc.lib.builtin import Os
 from anycc.target.target import Target
+from anycc.target.triple import has_glibc
 
 # Linux keeps at least 128 MiB free below the stack, so a running program may raise its own limit this far.
 _STACK_SIZE: Final = 64 << 20
@@ -21,8 +22,7 @@ def add_startup(module: Module, target: Target) -> Symbol | None:
     entry = module.entry
     if entry is None or target.triple.os is not Os.LINUX:
         return entry
-    glibc = target.triple.abi in (Abi.GNU, Abi.GNUEABI, Abi.GNUEABIHF)
-    suffix = "64" if glibc and module.pointer is Ty.I32 else ""
+    suffix = "64" if has_glibc(target.triple) and module.pointer is Ty.I32 else ""
     startup = module.add_local("startup")
     startup.signature = Signature(Ty.I32, [Ty.I32, module.pointer])
     b = Builder(Function(module, startup))
