@@ -80,7 +80,10 @@ def test_a_dotnet_import_is_refused(anycc):
 
 def test_the_stack_is_larger_than_the_usual_limit(anycc):
     source = """
-        static int descend(int depth) { volatile char frame[1000] = {1}; return depth ? descend(depth - 1) + frame[0] : 0; }
+        static int descend(int depth) {
+            volatile char frame[1000] = {1};
+            return depth ? descend(depth - 1) + frame[0] : 0;
+        }
         int main(void) { return descend(30000) != 30000; }
     """
     anycc.build(anycc.write("main.c", source), *HOST, output="deep").run(status=0)
