@@ -11,19 +11,15 @@ export DOTNET_ROOT := $(CURDIR)/build/dotnet/lib/dotnet
 export DOTNET_CLI_TELEMETRY_OPTOUT := 1
 export DOTNET_NOLOGO := 1
 
-.PHONY: help demo engine lint test test-checked test-slow bench system-packages clean
+.PHONY: help demo engine lint test test-checked test-slow test-bootstrap test-projects torture bench
+.PHONY: system-packages build-tools clean
 .DELETE_ON_ERROR:
 
 help:
-	@echo 'make demo          compile and run the examples'
-	@echo 'make test          lint, build the native engine and test it (TESTS=... passes options to pytest)'
-	@echo 'make test-checked  the same tests on the build that checks every use of a region'
-	@echo 'make test-slow     the long suites'
-	@echo 'make bench         time the compiler and its output (BENCH=... chooses what)'
-	@echo 'make engine        build the native engine, $(ENGINE)'
+	@grep '^| `make ' docs/development.md | sed 's/^| //; s/ |$$//; s/`//g' | awk -F ' [|] ' '{printf "%-22s%s\n", $$1, $$2}'
 
-demo: build/venv/ready build/dotnet
-	$(BIN)/anycc run examples/hello.c
+demo: build/dotnet $(ENGINE)
+	PATH="$(CURDIR)/build:$$PATH" examples/demo.sh
 
 engine: $(ENGINE)
 
@@ -38,8 +34,17 @@ test: system-packages lint build/dotnet $(ENGINE)
 test-checked: system-packages build/dotnet $(CHECKED_ENGINE)
 	ANYCC_UNDER_TEST=$(CHECKED_ENGINE) $(PYTEST)
 
-test-slow: system-packages build/dotnet $(ENGINE)
-	ANYCC_UNDER_TEST=$(ENGINE) $(PYTEST) -m slow
+test-slow: system-packages build-tools build/dotnet $(ENGINE)
+	ANYCC_UNDER_TEST=$(ENGINE) $(PYTEST) -m slow --ignore tests/bootstrap --ignore tests/projects
+
+test-bootstrap: system-packages build/dotnet $(ENGINE)
+	ANYCC_UNDER_TEST=$(ENGINE) $(PYTEST) -m slow tests/bootstrap
+
+test-projects: system-packages build-tools build/dotnet $(ENGINE)
+	ANYCC_UNDER_TEST=$(ENGINE) $(PYTEST) -m slow tests/projects
+
+torture: system-packages build/dotnet $(ENGINE)
+	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m tests.c.torture $(TORTURE)
 
 bench: system-packages build/dotnet $(ENGINE)
 	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m bench $(BENCH)
@@ -61,6 +66,9 @@ build/dotnet: | build/venv/ready
 
 system-packages:
 	.ci/need gcc libc6-dev tcl xz-utils bzip2 clang-19 tcc qemu-user
+
+build-tools:
+	.ci/need autoconf automake ccache cmake libtool pkg-config
 
 clean:
 	rm -rf build dist bootstrap
