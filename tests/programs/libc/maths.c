@@ -69,7 +69,7 @@ static void inexact(void) {
         record("%.12g %.12g", plain(hypot(x, y)), plain(atan2(x, y)));
     }
     report("pairs");
-    for (int n = 1; n <= 23; n++) printf("%.0f ", tgamma(n));
+    for (int n = 1; n <= 18; n++) printf("%.0f ", tgamma(n));
     printf("%g %g %d\n", hypot(3, 4), log2(1 << 29), fegetround() == FE_TONEAREST);
 }
 

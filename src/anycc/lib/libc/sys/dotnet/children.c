@@ -43,7 +43,26 @@ static int start_child(handle start, char direction, int *fd, handle *child) {
     return MIN(*fd, 0);
 }
 
+/* Mono ignores ArgumentList, and splits a command line as a shell would. */
+static handle describe_with_quotes(const char *path, const char *const *arguments) {
+    size_t size = 1;
+    for (size_t i = 0; arguments[i]; i++) size += 2 * strlen(arguments[i]) + 3;
+    char line[size], *at = line;
+    for (; *arguments; arguments++) {
+        *at++ = '"';
+        for (const char *text = *arguments; *text; *at++ = *text++)
+            if (*text == '"' || *text == '\\') *at++ = '\\';
+        *at++ = '"';
+        *at++ = ' ';
+    }
+    *at = 0;
+    handle start = __net_new_start(path);
+    __net_set_command_line(start, line);
+    return start;
+}
+
 static handle describe_child(const char *path, const char *const *arguments) {
+    if (!is_modern()) return describe_with_quotes(path, arguments);
     handle start = __net_new_start(path), words = __net_words(start);
     for (; *arguments; arguments++) {
         handle word = __net_concatenate(*arguments, "");
