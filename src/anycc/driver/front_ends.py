@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from anycc.c.exports import describe_api
 from anycc.c.features import is_attribute, is_builtin
 from anycc.c.pp.options import PreprocessorOptions
 from anycc.c.pp.output import macro_listing, preprocessed_text
@@ -49,6 +50,20 @@ class Variant:
         except FatalError:
             pass  # The diagnostics hold the reason.
 
+    def describe_header(self) -> bytes:
+        """The API that the source declares, for `--api`."""
+        preprocessor = self._open_preprocessor()
+        cx = compile_c(preprocessor, self.module, None, self.options.c, self.diagnostics)
+        if self.diagnostics.error_count > 0:
+            raise FatalError()
+        return describe_api(cx, preprocessor, True)
+
+    def _open_preprocessor(self) -> Preprocessor:
+        wishes = self._preprocessor_options()
+        preprocessor = Preprocessor(wishes, self.module.model, self.diagnostics, is_attribute, is_builtin)
+        preprocessor.open(self.source.path, self.source.text)
+        return preprocessor
+
     def _translate_python(self, library: str) -> None:
         options = self.options
         wishes = PythonOptions(library, self.target.triple, options.checked, options.entry, options.constants)
@@ -57,12 +72,13 @@ class Variant:
 
     def _translate_c(self) -> None:
         options = self.options
-        wishes = self._preprocessor_options()
-        preprocessor = Preprocessor(wishes, self.module.model, self.diagnostics, is_attribute, is_builtin)
-        preprocessor.open(self.source.path, self.source.text)
+        preprocessor = self._open_preprocessor()
         if options.stage > Stage.PREPROCESS:
             sink = make_sink(options.optimiser()) if options.stage > Stage.CHECK else None
-            compile_c(preprocessor, self.module, sink, options.c, self.diagnostics)
+            cx = compile_c(preprocessor, self.module, sink, options.c, self.diagnostics)
+            may_be_in_library = (options.shared and not options.api_headers) or options.stage is Stage.COMPILE
+            if may_be_in_library and self.target.is_dotnet and self.diagnostics.error_count == 0:
+                self.module.apis.append(describe_api(cx, preprocessor, False))
         elif options.list_macros:
             self.text = macro_listing(preprocessor)
         else:

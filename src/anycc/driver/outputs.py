@@ -3,17 +3,20 @@
 from typing import Final, NoReturn
 
 from anycc.backend.c.unit import write_c
-from anycc.backend.cil.assembly import RUNTIME_CONFIG, write_assembly
+from anycc.backend.cil.assembly import RUNTIME_CONFIG, Assembly, write_assembly
+from anycc.backend.cil.metadata import RUNTIME_LIBRARY
 from anycc.backend.cil.options import AssemblyOptions, Machine
+from anycc.backend.cil.runtime_library import write_runtime_library
 from anycc.backend.cil.translation import AssemblyError
 from anycc.backend.hosted.symbols import UnsupportedProgram
 from anycc.backend.llvm.unit import write_llvm, zig_arguments
 from anycc.driver.errors import DriverError
+from anycc.driver.front_ends import Source, Variant
 from anycc.driver.identity import digest_text
 from anycc.driver.installation import find_zig
 from anycc.driver.launcher import wrap_assembly
-from anycc.driver.options import Emit, Options
-from anycc.driver.paths import extension, stem, without_extension
+from anycc.driver.options import Emit, InputKind, Options
+from anycc.driver.paths import beside, extension, stem, without_extension
 from anycc.driver.session import Session, say
 from anycc.ir.module import Module
 from anycc.ir.position import position_column, position_file, position_line
@@ -61,7 +64,7 @@ def write_program(session: Session, modules: list[Module], path: str) -> None:
         elif is_assembly_name(path):
             write_assembly_files(options, make_assembly(session, modules, stem(path)), path)
         else:
-            assembly = make_assembly(session, modules, stem(path))
+            assembly = make_assembly(session, modules, stem(path)).image
             key = digest_text(RUNTIME_CONFIG.encode("latin-1") + assembly)
             system.write_executable(path, wrap_assembly(assembly, RUNTIME_CONFIG, key))
     except UnsupportedProgram as error:
@@ -76,8 +79,10 @@ def _refuse(session: Session, module: Module, position: int, message: str) -> No
     raise FatalError()
 
 
-def make_assembly(session: Session, modules: list[Module], name: str) -> bytes:
+def make_assembly(session: Session, modules: list[Module], name: str) -> Assembly:
     options = session.options
+    for header in options.api_headers:
+        _add_api_header(session, modules, header)
     wishes = AssemblyOptions(
         name=name,
         wide=options.target.arch_set is ArchSet.WIDE,
@@ -92,11 +97,27 @@ def make_assembly(session: Session, modules: list[Module], name: str) -> bytes:
         _refuse(session, error.module, error.position, error.message)
 
 
-def write_assembly_files(options: Options, assembly: bytes, path: str) -> None:
+def _add_api_header(session: Session, modules: list[Module], path: str) -> None:
+    """The header is read on its own, so it also serves sources that do not include it, and object files."""
+    source = Source(InputKind.C, path, system.read_file(path))
+    for index, target in enumerate(session.options.target.translations()):
+        variant = Variant(source, session.options, target)
+        try:
+            modules[index].apis.append(variant.describe_header())
+        except FatalError:
+            system.write_stderr(variant.diagnostics.take_output())
+            raise
+
+
+def write_assembly_files(options: Options, assembly: Assembly, path: str) -> None:
     """The assembly comes last, so that a build tool which sees it can count on the rest."""
-    if not options.shared:
+    if assembly.documentation:
+        system.write_file(f"{without_extension(path)}.xml", assembly.documentation)
+    if options.shared:
+        system.write_file(beside(path, RUNTIME_LIBRARY + ".dll"), write_runtime_library())
+    else:
         system.write_file(f"{without_extension(path)}.runtimeconfig.json", RUNTIME_CONFIG.encode("latin-1"))
-    system.write_file(path, assembly)
+    system.write_file(path, assembly.image)
 
 
 def _machine(target: Target) -> Machine:

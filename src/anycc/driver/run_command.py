@@ -23,7 +23,7 @@ def run_command(session: Session) -> NoReturn:
     if not options.target.is_dotnet:
         raise usage_error(f"'anycc run' runs programs on .NET, not on {options.target.name()}")
     assembly = make_assembly(session, build_modules(session, _NAME), _NAME)
-    folder = f"{_folder_for_today()}/{digest_text(assembly)}"
+    folder = f"{_folder_for_today()}/{digest_text(assembly.image)}"
     system.make_directories(folder)
     write_assembly_files(options, assembly, f"{folder}/{_NAME}.dll")
     session.end_stage("write")

@@ -1,13 +1,17 @@
 """The back end's entry points."""
 
+from dataclasses import dataclass
 from typing import Final
 
 from anycc.backend.cil import startup
+from anycc.backend.cil.documentation import Documentation
 from anycc.backend.cil.functions import compile_function
 from anycc.backend.cil.imports import bind_import
+from anycc.backend.cil.jumps import define_jump_routines
 from anycc.backend.cil.metadata import Metadata
 from anycc.backend.cil.options import AssemblyOptions
 from anycc.backend.cil.pe import write_pe
+from anycc.backend.cil.public_api import define_public_api
 from anycc.backend.cil.signatures import VOID, method_signature
 from anycc.backend.cil.storage import Image, Storage
 from anycc.backend.cil.support import Support, function_signature
@@ -27,12 +31,19 @@ RUNTIME_CONFIG: Final = """{
 _METHODS_PER_CLASS: Final = 16384  # The runtime's limit is near 65,536.
 
 
-def write_assembly(modules: list[Module], options: AssemblyOptions) -> bytes:
-    """The PE file for one linked module, or for the ILP32 and the LP64 translation of the `dynamic` set.
+@dataclass(eq=False)
+class Assembly:
+    image: bytes
+    documentation: bytes  # The XML file of a library with comments; else empty.
+
+
+def write_assembly(modules: list[Module], options: AssemblyOptions) -> Assembly:
+    """The files for one linked module, or for the ILP32 and the LP64 translation of the `dynamic` set.
 
     Raises `AssemblyError`.
     """
     metadata = Metadata(options.name)
+    documentation = Documentation(options.name)
     initialiser = _declare_module_initialiser(metadata) if options.library else 0
     storages = _lay_out_data(metadata, modules)
     methods = [_declare_functions(metadata, module, len(modules) > 1) for module in modules]
@@ -42,13 +53,20 @@ def write_assembly(modules: list[Module], options: AssemblyOptions) -> bytes:
         for index, module in enumerate(modules)
     ]
     for translation in translations:
-        _define_functions(translation)
+        _define_functions(translation, options.library)
     startup.define_setup(translations, options.library)
     if options.library:
-        support.fill(initialiser, "ldsfld $modern; pop; ret")
+        constructors = startup.for_this_machine([_call_of_initialiser(each) for each in translations], "construct")
+        support.fill(initialiser, f"ldsfld $modern; pop; {constructors}; ret")
+        define_public_api(translations, options, documentation)
     else:
         metadata.entry_point = startup.define_entry_point(translations)
-    return write_pe(metadata, options.machine)
+    return Assembly(write_pe(metadata, options.machine), documentation.finish())
+
+
+def _call_of_initialiser(translation: Translation) -> str:
+    initialiser = translation.module.initialiser
+    return "" if initialiser is None else f"call #{translation.methods[initialiser.index]}"
 
 
 def _declare_module_initialiser(metadata: Metadata) -> int:
@@ -81,10 +99,12 @@ def _declare_functions(metadata: Metadata, module: Module, name_the_width: bool)
     return methods
 
 
-def _define_functions(translation: Translation) -> None:
+def _define_functions(translation: Translation, is_library: bool) -> None:
     symbols = translation.module.symbols
     if translation.storage.thread.size > 0:
         startup.define_thread_base(translation)
+    if is_library:
+        define_jump_routines(translation)
     for symbol in symbols:
         if symbol.foreign is not None and symbol.body is None:
             translation.methods[symbol.index] = bind_import(translation, symbol, symbol.foreign)

@@ -5,6 +5,7 @@ from typing import Final
 from anycc.backend.cil import code as forms
 from anycc.backend.cil import opcodes, selection
 from anycc.backend.cil.code import Code
+from anycc.backend.cil.jumps import catching_call
 from anycc.backend.cil.opcodes import OPCODES, sequence
 from anycc.backend.cil.signatures import NINT, method_signature
 from anycc.backend.cil.storage import Area
@@ -14,7 +15,7 @@ from anycc.backend.cil.translation import Translation
 from anycc.backend.cil.trees import Trees
 from anycc.backend.cil.variables import Variables
 from anycc.ir.function import Function, Inst
-from anycc.ir.ops import ATOMIC, OPS, UNALIGNED, VOLATILE, Kind, Op
+from anycc.ir.ops import ATOMIC, CAUGHT, OPS, UNALIGNED, VOLATILE, Kind, Op
 from anycc.ir.types import SCALARS, TYPES, Scalar, Ty
 from anycc.lib.std.intrinsics import wrap_add
 
@@ -107,18 +108,22 @@ class Expressions:
         suffix = selection.SUFFIXES[op]
         if suffix:
             self._values(inst.args)
+            if Op.SHL <= op <= Op.SHR and inst.args[1].op is not Op.CONST:
+                # C# always masks the count. Mono's register allocator relies on that, and .NET drops the mask.
+                self.code.int32(TYPES[inst.ty].bits - 1)
+                self.code.op(opcodes.AND)
             self.code.ops(suffix)
             if inst.ty is Ty.F32:
                 self.code.op(opcodes.CONV_R4)  # Mono would keep more precision.
         elif op is Op.LOAD or op is Op.STORE:
             self._access(inst)
-        elif op is Op.CALL:
+        elif op is Op.CALL and not self._catches_jumps(inst):
             assert inst.symbol is not None
             self._values(inst.args)
             token = self._translation.methods[inst.symbol.index]
             self.code.op_with(opcodes.LDSFLD if token >> 24 == FIELD else opcodes.CALL, token)
-        elif op is Op.CALL_INDIRECT:
-            self._call_indirect(inst)
+        elif op is Op.CALL or op is Op.CALL_INDIRECT:
+            self._call_by_address(inst)
         elif op is Op.SELECT:
             self._select_by_mask(inst)
         elif op is Op.COPY or op is Op.FILL:
@@ -219,12 +224,25 @@ class Expressions:
         if is_store and inst.flags & ATOMIC:
             self._call_core(selection.FENCE)
 
-    def _call_indirect(self, inst: Inst) -> None:
-        arguments = inst.args[:-1]
+    def _catches_jumps(self, call: Inst) -> bool:
+        is_foreign = call.symbol is not None and call.symbol.body is None
+        return call.flags & CAUGHT != 0 and self._translation.resume_jump != 0 and not is_foreign
+
+    def _call_by_address(self, inst: Inst) -> None:
+        translation = self._translation
+        arguments = inst.args[:-1] if inst.symbol is None else inst.args
         self._values(arguments)
-        self.address(inst.args[-1], 0)
-        signature = method_signature(VALUE_TYPES[inst.ty], [VALUE_TYPES[argument.ty] for argument in arguments])
-        self.code.op_with(opcodes.CALLI, self._translation.metadata.signature_token(signature))
+        if inst.symbol is None:
+            self.address(inst.args[-1], 0)
+        else:
+            self.code.op_with(OPCODES["ldftn"], translation.methods[inst.symbol.index])
+        result = VALUE_TYPES[inst.ty]
+        parameters = [VALUE_TYPES[argument.ty] for argument in arguments]
+        if self._catches_jumps(inst):
+            self.code.op(opcodes.CONV_U)
+            self.code.op_with(opcodes.CALL, catching_call(translation, result, parameters))
+        else:
+            self.code.op_with(opcodes.CALLI, translation.metadata.signature_token(method_signature(result, parameters)))
 
     def _select_by_mask(self, inst: Inst) -> None:
         """`b ^ ((a ^ b) & -test)`, as the JIT makes no conditional moves in loops."""

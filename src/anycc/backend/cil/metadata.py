@@ -53,6 +53,7 @@ METHOD_FLAGS: Final = {
     "final": 0x20,
     "virtual": 0x40,
     "newslot": 0x100,
+    "abstract": 0x400,
     "specialname": 0x800,
     "runtime": 0x3 << 16,
     "noinlining": 0x8 << 16,
@@ -142,9 +143,9 @@ class Metadata:
     def signature_token(self, signature: bytes) -> int:
         return self.tables.share(tables.STANDALONE_SIG, [self.tables.blob(signature)])
 
-    def add_type(self, flags: str, full_name: str, base: str = "System.Object") -> int:
+    def add_type(self, flags: str, full_name: str, base: str = "System.Object", base_in: str = CORE_LIBRARY) -> int:
         namespace, name = _split_name(full_name)
-        extends = self.type_ref(base) if base else 0
+        extends = self.type_ref(base, base_in) if base else 0
         row = [_flags(_TYPE_FLAGS, flags), self.tables.string(name), self.tables.string(namespace), extends, 0, 0]
         return self.remember("type " + full_name, self.tables.add(tables.TYPE_DEF, row))
 
@@ -198,8 +199,12 @@ class Metadata:
         self.add_property(owner, name, property_signature(property_type, [], not is_static), getter)
         return getter
 
-    def add_attribute(self, parent: int, attribute: str, parameters: list[bytes], arguments: bytes = b"") -> None:
-        constructor = self.member_ref(self.type_ref(attribute), ".ctor", method_signature(VOID, parameters, True))
+    def add_attribute(
+        self, parent: int, attribute: str, parameters: list[bytes], arguments: bytes = b"", assembly: str = CORE_LIBRARY
+    ) -> None:
+        constructor = self.member_ref(
+            self.type_ref(attribute, assembly), ".ctor", method_signature(VOID, parameters, True)
+        )
         self.tables.add(tables.CUSTOM_ATTRIBUTE, [parent, constructor, self.tables.blob(b"\1\0" + arguments + b"\0\0")])
 
     def set_body(self, method: int, code: Code) -> None:

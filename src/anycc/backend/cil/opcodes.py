@@ -17,7 +17,7 @@ _RUNS: Final = [
     (0x8C, "box newarr ldlen ldelema ldelem.i1 ldelem.u1 ldelem.i2 ldelem.u2 ldelem.i4 ldelem.u4 ldelem.i8 ldelem.i"),
     (0x9A, "ldelem.ref stelem.i stelem.i1 stelem.i2 stelem.i4 stelem.i8 stelem.r4 stelem.r8 stelem.ref"),
     (0xA3, "ldelem stelem unbox.any"),
-    (0xD0, "ldtoken conv.u2 conv.u1 conv.i conv.ovf.i conv.ovf.u"),
+    (0xD0, "ldtoken conv.u2 conv.u1 conv.i conv.ovf.i conv.ovf.u add.ovf add.ovf.un mul.ovf"),
     (0xDC, "endfinally leave leave.s stind.i conv.u"),
     (0x101, "ceq cgt cgt.un clt clt.un ldftn ldvirtftn"),
     (0x109, "ldarg ldarga starg ldloc ldloca stloc localloc"),

@@ -48,6 +48,14 @@ _HIGH_PRODUCT: Final = """
     ldloc middle; conv.u4; conv.u8; ldarg a; conv.u4; conv.u8; ldarg b; ldc 32; shr.un; mul; add; ldc 32; shr.un
     ldloc middle; ldc 32; shr.un; add; ldarg a; ldc 32; shr.un; ldarg b; ldc 32; shr.un; mul; add; ret"""
 
+_MEMORY_MARSHAL: Final = "[System.Memory]System.Runtime.InteropServices.MemoryMarshal"
+_EACH_BIT: Final = """
+    .local int32 index; .local int32 shift; .local int32 weight; ldc -1; stloc index
+    next: ldloc index; ldc 1; add; dup; stloc index; ldarg width; bge done
+    ldarg first; ldloc index; add; ldc 7; and; ldarg flip; xor; stloc shift; ldloc index; stloc weight
+    ldarg flip; brfalse weighed; ldarg width; ldc 1; sub; ldloc index; sub; stloc weight; weighed:"""
+_BYTE_OF_BIT: Final = "ldarg start; ldarg first; ldloc index; add; ldc 3; shr; add"
+
 _FIXED: Final = {
     # The signed product fits if its upper half only repeats the sign of the lower.
     "MultiplyOverflows": Routine(
@@ -83,6 +91,29 @@ _FIXED: Final = {
         ldarg handle; call {_HANDLE} {_HANDLE}::FromIntPtr(nint); stloc held
         ldloca held; call instance void {_HANDLE}::Free()
         done: ret""",
+    ),
+    # UTF-8 text with a terminator; a span without an address is NULL.
+    "CopySpan": Routine(
+        "assembly static nint CopySpan(readonlyspan<uint8> text)",
+        f""".local uint8& first; .local int32 size; .local nint copy
+        ldarg text; call !!0& {_MEMORY_MARSHAL}::GetReference<uint8>(readonlyspan<!!0>)
+        stloc first; ldloc first; ldc 0; conv.u; bne.un some; ldc 0; conv.i; ret
+        some: ldarga text; call instance int32 readonlyspan<uint8>::get_Length(); stloc size
+        ldloc size; ldc 1; add.ovf; call nint {MARSHAL}::AllocCoTaskMem(int32); stloc copy
+        ldloc copy; ldloc first; ldloc size; unaligned.; cpblk; ldloc copy; ldloc size; add; ldc 0; stind.i1
+        ldloc copy; ret""",
+    ),
+    # Bits count in the order of allocation. `flip` is 7 where that starts at a byte's top, else 0.
+    "ReadBits": Routine(
+        "assembly static int64 ReadBits(uint8& start, int32 first, int32 width, int32 flip)",
+        f""".local int64 value; ldc.i8 0; stloc value; {_EACH_BIT}
+        ldloc value; {_BYTE_OF_BIT}; ldind.u1; ldloc shift; shr; ldc 1; and; conv.u8; ldloc weight; shl; or; stloc value
+        br next; done: ldloc value; ret""",
+    ),
+    "WriteBits": Routine(
+        "assembly static void WriteBits(uint8& start, int32 first, int32 width, int32 flip, int64 value)",
+        f"""{_EACH_BIT}; {_BYTE_OF_BIT}; dup; ldind.u1; ldc 1; ldloc shift; shl; not; and
+        ldarg value; ldloc weight; shr; conv.i4; ldc 1; and; ldloc shift; shl; or; stind.i1; br next; done: ret""",
     ),
     # The system gives a large block as fresh pages, which cost nothing until they are used.
     "AllocateUntouched": Routine(

@@ -8,6 +8,7 @@ from typing import Final
 from anycc.backend.cil.routines import MARSHAL
 from anycc.backend.cil.storage import Area, Block, Fixups
 from anycc.backend.cil.translation import Translation
+from anycc.ir.types import Ty
 
 _STACK_SIZES: Final = {4: 64 << 20, 8: 1 << 30}  # By the machine's pointer size. Unused stack costs no memory.
 _LARGEST_BLOCK_TO_CLEAR: Final = 1 << 20
@@ -82,12 +83,14 @@ def _call_of_entry(translation: Translation) -> str:
     entry = translation.module.entry
     assert entry is not None
     size = translation.pointer_size
+    assert entry.signature is not None
+    arguments = ["ldloc texts; ldlen; conv.i4", f"ldloc vector; conv.u{size}", f"ldc 0; conv.u{size}"]
     slot = f"ldloc vector; ldloc index; ldc {size}; mul; add"
     return f"""{slot}; ldc 0; conv.u{size}; stind.i{size}
         next{size}: ldloc index; ldc 1; sub; stloc index; {slot}; ldloc texts; ldloc index; ldelem.ref
         call nint {MARSHAL}::StringToCoTaskMemUTF8(string); conv.u{size}; stind.i{size}; ldloc index; brtrue next{size}
-        ldloc texts; ldlen; conv.i4; ldloc vector; conv.u{size}; call #{translation.methods[entry.index]}
-        stsfld $status"""
+        {"; ".join(arguments[: len(entry.signature.params)])}; call #{translation.methods[entry.index]}
+        {"" if entry.signature.result is Ty.VOID else "stsfld $status"}"""
 
 
 def _machine_check(translations: list[Translation], refusal: str) -> str:

@@ -14,6 +14,7 @@ from anycc.backend.cil.tables import FIELD_RVA
 from anycc.ir.module import Signature
 
 VALUE_TYPES: Final = [signatures.VOID, INT32, INT64, signatures.FLOAT32, signatures.FLOAT64]  # By Ty.
+_WORD_POWERS: Final = 20
 
 
 def function_signature(signature: Signature) -> bytes:
@@ -33,6 +34,7 @@ class Support:
         self._declare_setup()
         self._declare_statics()
         self._define_thread_block()
+        self._define_jump_exception()
         for size in pointer_sizes:
             self._declare_closure(size)
         self.routine_class = metadata.add_static_class("private", "<Routines>")
@@ -49,9 +51,9 @@ class Support:
     def core_method(self, text: str) -> int:
         return self.metadata.recall(text) or self.metadata.remember(text, Notation(self.metadata, text).method().token)
 
-    def define(self, header: str, body: str) -> int:
+    def define(self, header: str, body: str, owner: int = 0) -> int:
         assembler = Assembler(self.metadata, Code())
-        method = declare_method(assembler, self.routine_class, header)
+        method = declare_method(assembler, owner or self.routine_class, header)
         self.emit(assembler, body)
         self.metadata.set_body(method, assembler.code)
         return method
@@ -86,6 +88,17 @@ class Support:
             token = self.metadata.add_struct("private sequential", name, rounded, 8)
             self.metadata.add_field(token, "assembly", "first", INT64)
         return named_type(token, True)
+
+    def declare_words_types(self) -> None:
+        """Their fields must precede those of the structs that use them."""
+        for power in range(1, _WORD_POWERS):
+            token = self.metadata.add_struct("private sequential", f"<Words{power}>", 0, 4)
+            for name in ["low", "high"]:
+                self.metadata.add_field(token, "private", name, self.words_type(power - 1))
+
+    def words_type(self, power: int) -> bytes:
+        """A type as large as `1 << power` pointers."""
+        return named_type(self.metadata.defined_type(f"<Words{power}>"), True) if power else NINT
 
     def _declare_setup(self) -> None:
         """The JIT takes a read-only static for a constant once its class has been initialised."""
@@ -124,6 +137,17 @@ class Support:
         self.fill(
             self._declare(owner, "family virtual void Finalize()"),
             f"ldarg 0; ldfld #{memory}; call void {MARSHAL}::FreeHGlobal(nint); ret",
+        )
+
+    def _define_jump_exception(self) -> None:
+        """Each library has its own, and so catches only its own."""
+        owner = self.metadata.add_type("private sealed", "LongJump", "System.Exception")
+        self._names["jumpTarget"] = self.metadata.add_field(owner, "assembly", "target", signatures.ARRAY + INT64)
+        self._names["newJump"] = self.define(
+            "assembly void .ctor()",
+            """ldarg 0; ldstr A longjmp is on its way to its setjmp: do not catch this exception.
+            call instance void System.Exception::.ctor(string); ldarg 0; ldc 3; newarr int64; stfld $jumpTarget; ret""",
+            owner,
         )
 
     def _declare_closure(self, size: int) -> None:

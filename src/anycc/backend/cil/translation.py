@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from anycc.backend.cil.storage import Storage
+from anycc.backend.cil.storage import Area, Storage
 from anycc.backend.cil.support import Support
 from anycc.ir.module import Module, Symbol
 
@@ -28,6 +28,16 @@ class Translation:
         self.wide = wide
         self.pointer_size = module.model.pointer_size
         self.thread_base = 0  # The routine that gives the address of this thread's data.
+        self.throw_jump = 0  # These two exist in a library that can call longjmp; see `jumps.py`.
+        self.resume_jump = 0
+
+    def address_of(self, data: Symbol) -> str:
+        """IL that pushes the address as a native integer."""
+        area = self.storage.areas[data.index]
+        base = "ldsfld $heap" if area is Area.HEAP else "ldsflda $image; conv.u"
+        if area is Area.THREAD:
+            base = f"call #{self.thread_base}"
+        return f"{base}; ldc.i8 {self.storage.offsets[data.index]}; conv.u; add"
 
     def error(self, symbol: Symbol, message: str) -> AssemblyError:
         return AssemblyError(self.module, symbol.position, message)
