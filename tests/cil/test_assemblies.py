@@ -1,0 +1,32 @@
+"""The PE file and its metadata, through an independent reader."""
+
+import dnfile
+
+from tests.harness.process import ROOT
+
+OPERATIONS = ROOT / "tests/programs/cil/operations.c"
+
+
+def test_the_assembly_is_pure_and_repeatable(anycc):
+    path = anycc.build(OPERATIONS).path
+    first = path.read_bytes()
+    image = dnfile.dnPE(data=first)
+    tables = image.net.mdtables
+    assert image.get_warnings() == []
+    assert tables.ImplMap is None
+    assert tables.ModuleRef is None
+    assert {"Main", "rotate_variables"} <= {str(row.Name) for row in tables.MethodDef}
+    assert len(first) < 500_000, "the three megabytes of zeros stay out of the file"
+    assert anycc.build(OPERATIONS).path.read_bytes() == first
+
+
+def test_indexes_grow_past_16_bits(anycc):
+    count = 17000  # More than one class holds, and more than a coded index of 16 bits reaches.
+    text = "".join(f"int function_{number}(void) {{ return {number}; }}\n" for number in range(count))
+    text += "int (*table[])(void) = {" + ", ".join(f"function_{number}" for number in range(count)) + "};\n"
+    anycc.run_source(text + "int main(int n, char **v) { return table[n + 16900]() - 16890; }", "-O0", status=11)
+
+
+def test_arguments_arrive_as_utf8(anycc):
+    text = '#include <stdio.h>\nint main(int n, char **v) { while (*++v) printf("[%s]", *v); return n; }'
+    assert anycc.build(anycc.write("main.c", text)).run("é€", "", "a b", status=4).stdout == "[é€][][a b]"
