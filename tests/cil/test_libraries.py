@@ -88,7 +88,10 @@ def test_objects_carry_their_api_and_tags_that_clash_are_renamed(anycc):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("#if __LP64__\nint f(void) { return 1; }\n#endif\n", "main.c:2:5: error: 'f' exists only with 64-bit pointers"),
+        (
+            "#if __LP64__\nint f(void) { return 1; }\n#endif\n",
+            "main.c:2:5: error: 'f' exists only with 64-bit pointers",
+        ),
         ("#if __LP64__\n#define T double\n#else\n#define T int\n#endif\nT f(void) { return 1; }", "cannot export 'f'"),
     ],
 )

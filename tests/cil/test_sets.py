@@ -11,7 +11,9 @@ from tests.harness.process import ROOT
 from tests.harness.toolchain import make_anycc, make_gcc
 
 OPERATIONS = ROOT / "tests/programs/cil/operations.c"
-WIDTHS = '#include <stdio.h>\nint main(void) { printf("%zu %zu %c", sizeof(void *), sizeof(long), *(char *)&(int){49}); }'
+WIDTHS = (
+    '#include <stdio.h>\nint main(void) { printf("%zu %zu %c", sizeof(void *), sizeof(long), *(char *)&(int){49}); }'
+)
 BUILDS = {
     "32b": ["--arch", "32b"],
     "64b": ["--arch", "64b"],
@@ -75,7 +77,12 @@ def test_operations(built, build, machine, operations_output):
 
 @pytest.mark.parametrize(
     ("build", "machine", "expected"),
-    [("wide", "i386", "8 8 1"), ("dynamic", "i386", "4 4 1"), ("dynamic", "x64", "8 8 1"), ("s390x", "s390x", "8 8 \0")],
+    [
+        ("wide", "i386", "8 8 1"),
+        ("dynamic", "i386", "4 4 1"),
+        ("dynamic", "x64", "8 8 1"),
+        ("s390x", "s390x", "8 8 \0"),
+    ],
 )
 def test_data_model(built, build, machine, expected):
     assert run_on(machine, built("widths", build)).stdout == expected
@@ -95,7 +102,12 @@ def test_sqlite(built, build, machine, tmp_path):
 
 @pytest.mark.parametrize(
     ("build", "machine", "advice"),
-    [("32b", "x64", "--arch 64b"), ("64b", "i386", "--arch 32b"), ("s390x", "x64", "-target"), ("wide", "s390x", "-target")],
+    [
+        ("32b", "x64", "--arch 64b"),
+        ("64b", "i386", "--arch 32b"),
+        ("s390x", "x64", "-target"),
+        ("wide", "s390x", "-target"),
+    ],
 )
 def test_the_wrong_machine_refuses(built, build, machine, advice):
     result = run_on(machine, built("widths", build), status=None)
@@ -126,7 +138,9 @@ def test_stamp(anycc, flags, machine, is_64_bit, requires_32_bits):
 
 
 def test_dynamic_keeps_one_copy_of_what_is_the_same(anycc):
-    source = anycc.write("main.c", 'char text[] = "' + "x" * 50000 + '"; int main(int n, char **v) { return text[n]++; }')
+    source = anycc.write(
+        "main.c", 'char text[] = "' + "x" * 50000 + '"; int main(int n, char **v) { return text[n]++; }'
+    )
     program = anycc.build(source, "--arch", "dynamic")
     program.run(status=ord("x"))
     assert program.path.read_bytes().count(b"x" * 50000) == 1
