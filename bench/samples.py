@@ -1,5 +1,6 @@
 """Input files for the workloads. Each function gives the same bytes for the same size."""
 
+import math
 import random
 import re
 
@@ -26,9 +27,17 @@ def xml_document(megabytes):
     return b"<book>" + chapters * (int(megabytes * MEGABYTE) // len(chapters) + 1)
 
 
+def yaml_documents(megabytes):
+    """The examples that come with libyaml, over and over."""
+    examples = sorted((PROJECTS["yaml"].tree / "examples").glob("*.yaml"))
+    texts = (path.read_bytes() for path in examples)
+    stream = b"".join(b"---\n" + text.removeprefix(b"---\n") + b"\n" for text in texts if b"%" not in text)
+    return stream * (int(megabytes * MEGABYTE) // len(stream) + 1)
+
+
 def clauses(size):
-    """Random 3-SAT with just too many clauses to satisfy. Its cost grows steeply with its size."""
-    variables = int(150 + size)
+    """Random 3-SAT with just too many clauses to satisfy. Twenty more variables about double its cost."""
+    variables = int(310 + 20 * math.log2(size / 100))
     chance = random.Random(1)
     count = int(variables * 4.8)
     rows = [[chance.choice((-1, 1)) * name for name in chance.sample(range(1, variables + 1), 3)] for _ in range(count)]

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bench.samples import clauses, mixed_files, xml_document
+from bench.samples import clauses, mixed_files, xml_document, yaml_documents
 from tests.harness.corpus import INPUTS, PROJECTS
 from tests.harness.debian import cached
 from tests.harness.process import run
@@ -14,7 +14,7 @@ FULL_SCALE = 100
 
 @dataclass(frozen=True)
 class Workload:
-    """A command line for a project's program, with `{inputs}`, and `{size}` or `{data}`, to fill in.
+    """A command line for a project's program, with `{inputs}`, `{tree}`, and `{size}` or `{data}`, to fill in.
 
     `{data}` is a file of `sample(size)`, which gcc's build first compresses if the workload is to expand it.
     """
@@ -43,7 +43,8 @@ class Workload:
     def arguments(self, scale=FULL_SCALE):
         size = self.size * scale / FULL_SCALE
         data = self.data(size) if "{data}" in self.template else ""
-        return [word.format(size=max(int(size), 1), inputs=INPUTS, data=data) for word in shlex.split(self.template)]
+        fields = {"size": max(int(size), 1), "inputs": INPUTS, "tree": PROJECTS[self.project].tree, "data": data}
+        return [word.format(**fields) for word in shlex.split(self.template)]
 
 
 SHOP = "'.parameter set @scale {size}' '.read \"{inputs}/shop.sql\"'"
@@ -63,11 +64,16 @@ WORKLOADS = {
         Workload("bzip2-expand", "bzip2", "-d -c {data}", 80, expands=True),
         Workload("lz4-fast", "lz4", "-1 -c {data}", 600),
         Workload("lz4-best", "lz4", "-12 -c {data}", 30),
+        Workload("duktape-ledger", "duktape", "{inputs}/ledger.js -e run({size})", 140),
+        Workload("yaml-parse", "yaml", "{data}", 60, yaml_documents),
+        Workload("jpeg-photos", "jpeg", "{tree}/testimages/testorig.jpg {size}", 45),
+        Workload("tommath-digits", "tommath", "{size}", 10),
+        Workload("kissfft-filter", "kissfft", "{size}", 330),
         Workload("mujs-routes", "mujs", "{inputs}/routes.js {size}", 160),
         Workload("expat-parse", "expat", "-r -n {data}", 400, xml_document, status=2),
         Workload("stb-images", "stb", "{size}", 20),
         Workload("zstd-compress", "zstd", "-12 -c {data}", 80),
         Workload("zstd-expand", "zstd", "-d -c {data} {data} {data} {data}", 600, expands=True),
-        Workload("picosat-solve", "picosat", "{data}", 160, clauses, status=20),
+        Workload("picosat-solve", "picosat", "{data}", 100, clauses, status=20),
     ]
 }

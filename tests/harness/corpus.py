@@ -14,6 +14,10 @@ SQLITE_REFERENCE_FLAGS = "-DLONGDOUBLE_TYPE=double"
 EXPAT_FILES = "expat/lib/*.c expat/xmlwf/xmlwf.c expat/xmlwf/xmlfile.c expat/xmlwf/codepage.c expat/xmlwf/read*.c"
 EXPAT_FLAGS = "-I. -Iexpat/lib -DBYTEORDER=1234 -DXML_POOR_ENTROPY -DXML_NS -DXML_DTD -DXML_CONTEXT_BYTES=1024"
 ZSTD_FILES = "lib/common/*.c lib/compress/*.c lib/decompress/*.c lib/dictBuilder/*.c programs/*.c"
+DUKTAPE_FILES = "src/duktape.c examples/cmdline/duk_cmdline.c extras/print-alert/duk_print_alert.c"
+YAML_FLAGS = "-Iinclude -Ibuild/include -DHAVE_CONFIG_H"
+JPEG_FILES = "j[acdfimqu]*.c jerror.c jsimd_none.c"
+JPEG_UNUSED = "jccolext.c jcstest.c jdatadst-tj.c jdatasrc-tj.c jdcol565.c jdcolext.c jdmrg565.c jdmrgext.c"
 # Both compilers get the portable C, not the x86 assembly and intrinsics.
 ZSTD_FLAGS = "-DZSTD_DISABLE_ASM -DZSTD_NO_INTRINSICS -DDYNAMIC_BMI2=0 -DZSTD_LEGACY_SUPPORT=0 -DBACKTRACE_ENABLE=0"
 
@@ -68,6 +72,11 @@ PROJECTS = {
         Project("zlib", "zlib", "*.c test/minigzip.c", "-I. -DHAVE_UNISTD_H"),
         Project("bzip2", "bzip2", "*.c", without="bzip2recover.c dlltest.c mk251.c spewG.c unzcrash.c"),
         Project("lz4", "lz4", "lib/*.c programs/*.c", "-Ilib"),
+        Project("duktape", "duktape", DUKTAPE_FILES, "-Isrc -Iextras/print-alert -DDUK_CMDLINE_PRINTALERT_SUPPORT"),
+        Project("yaml", "libyaml", "src/*.c tests/run-parser-test-suite.c", YAML_FLAGS),
+        Project("jpeg", "libjpeg-turbo", JPEG_FILES, "-I. -Ibuild", without=JPEG_UNUSED, own_source="photos.c"),
+        Project("tommath", "libtommath", "bn_*.c", "-I.", own_source="digits.c"),
+        Project("kissfft", "kissfft", "kiss_fft.c kiss_fftr.c", "-I.", own_source="spectra.c"),
         Project("mujs", "mujs", "one.c main.c", tuned=False),
         Project("expat", "expat", EXPAT_FILES, EXPAT_FLAGS, without="xmltok_impl.c xmltok_ns.c", tuned=False),
         Project("stb", "libstb", "", "-I.", own_source="images.c", tuned=False),

@@ -15,6 +15,8 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "anyc
 PREPARATIONS = {
     "sqlite3": "./configure --disable-tcl && make sqlite3.c shell.c",
     "picosat": "./configure.sh && make config.h",
+    "libjpeg-turbo": "cmake -B build -DWITH_SIMD=0",
+    "libyaml": "cmake -B build",
     "expat": "touch expat_config.h",
 }
 
