@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from anycc.lib.std.digest import digest
 from tests.fuzz.mutation import mutate_bytes, mutate_text
+from tests.fuzz.python_mutation import mutate_python
 from tests.harness.process import ROOT
 
 TESTS = ROOT / "tests"
@@ -40,6 +41,7 @@ def c_seeds(anycc):
 
 
 def dialect_seeds(anycc):
+    anycc.write("dice.py", (TESTS / "std" / "programs" / "dice.py").read_bytes())  # Its neighbours import it.
     return cases_in("dialect/programs/*.py") * 6 + cases_in("std/programs/*.py") * 2 + cases_in("dialect/*.test")
 
 
@@ -75,6 +77,6 @@ OBJECT_FLAGS = [["-O0", "-O2"], ["", "", "-g", "--emit ir", "-shared"]]
 
 SUBJECTS = {
     "c": Subject("input.c", c_seeds, mutate_text, C_FLAGS),
-    "dialect": Subject("input.py", dialect_seeds, mutate_text, DIALECT_FLAGS),
+    "dialect": Subject("input.py", dialect_seeds, mutate_python, DIALECT_FLAGS),
     "object": Subject("input.o", object_seeds, mutate_object, OBJECT_FLAGS, is_text=False),
 }
