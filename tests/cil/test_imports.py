@@ -24,7 +24,8 @@ __cli_import("instance string valuetype System.Decimal::ToString()") handle deci
 __cli_import("instance int32 string::get_Length()") int text_length(handle);
 __cli_import("int32 [System.Memory]System.MemoryExtensions::IndexOf<uint8>(readonlyspan<!!0>, !!0)")
 int find(const char *, int size, int byte);
-__cli_import("new System.Threading.Thread(delegate System.Threading.ThreadStart)") handle new_thread(void (*)(void *), void *);
+__cli_import("new System.Threading.Thread(delegate System.Threading.ThreadStart)")
+handle new_thread(void (*)(void *), void *);
 __cli_import("instance void System.Threading.Thread::Start()") void start(handle);
 __cli_import("instance void System.Threading.Thread::Join()") void join(handle);
 

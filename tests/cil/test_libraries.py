@@ -40,7 +40,6 @@ def public_names(path):
 )
 def test_host(anycc, flags, machines):
     build_demo(anycc, "--api", LIBRARY / "demo.h", *flags.split())
-    # One build against Mono's framework runs everywhere, but for the facade that .NET has for spans.
     mode = "-d:WIDE" if "wide" in flags else "-unsafe"
     for machine in machines.split():
         mono = MONOS.get(machine)

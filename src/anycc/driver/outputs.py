@@ -123,7 +123,7 @@ def write_assembly_files(options: Options, assembly: Assembly, path: str) -> Non
 def _machine(target: Target) -> Machine:
     cpu = target.triple.cpu
     if cpu is None or target.arch_set in (ArchSet.WIDE, ArchSet.DYNAMIC):
-        return Machine.ANY
+        return Machine.ANY32 if target.arch_set is ArchSet.BIT32 else Machine.ANY
     return _MACHINES.get((cpu.arch, cpu.bits), Machine.ANY)
 
 

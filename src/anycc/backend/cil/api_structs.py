@@ -9,6 +9,7 @@ from anycc.backend.cil import signatures, tables
 from anycc.backend.cil.api_types import ApiTypes, Declared, Mismatch, Pair, Public, pointer_fields, system_type
 from anycc.backend.cil.documentation import Documentation
 from anycc.backend.cil.encoding import put
+from anycc.backend.cil.metadata import CORE_LIBRARY
 from anycc.backend.cil.signatures import INT32, NINT, VOID, method_signature, named_type, property_signature
 from anycc.backend.cil.support import Support
 from anycc.ir.api import Form, Item, Tag
@@ -112,21 +113,27 @@ class ApiStructs:
         counts = load_either(
             pair.narrow.size // max(pair.element().narrow.size, 1), pair.wide.size // max(pair.element().wide.size, 1)
         )
-        variable = Public(signatures.METHOD_VARIABLE + b"\0", "")
-        create = metadata.member_ref(
-            metadata.type_ref("System.Runtime.InteropServices.MemoryMarshal", "System.Memory"),
-            "CreateSpan",
-            method_signature(
-                self._types.span_of("Span", variable).signature,
-                [signatures.BY_REF + variable.signature, INT32],
-                False,
-                1,
-            ),
-        )
-        getter = metadata.add_getter(owner, name, self._types.span_of("Span", element).signature, False)
-        self._support.fill(
-            getter, f"{address}; {counts}; call #{metadata.method_spec(create, [element.signature])}; ret"
-        )
+        span = self._types.span_of("Span", element).signature
+        newer, older = self._span_maker(owner, element, "System.Memory"), self._span_maker(owner, element, CORE_LIBRARY)
+        choice = f"ldsfld $modern; brfalse old; call #{newer}; ret; old: call #{older}; ret"
+        self._support.fill(metadata.add_getter(owner, name, span, False), f"{address}; {counts}; {choice}")
+
+    def _span_maker(self, owner: int, element: Public, assembly: str) -> int:
+        """.NET and Mono keep `MemoryMarshal` in different assemblies."""
+        metadata = self._metadata
+        name = f"<Span {assembly} {metadata.type_token(element.signature)}>"
+        if metadata.recall(f"{owner}{name}") == 0:
+            variable = Public(signatures.METHOD_VARIABLE + b"\0", "")
+            marshal = metadata.type_ref("System.Runtime.InteropServices.MemoryMarshal", assembly)
+            create = metadata.member_ref(marshal, "CreateSpan", self._span_signature(variable, 1))
+            method = metadata.add_method(owner, "private static", name, self._span_signature(element, 0))
+            self._support.fill(method, f"ldarg 0; ldarg 1; call #{metadata.method_spec(create, [element.signature])}; ret")
+            metadata.remember(f"{owner}{name}", method)
+        return metadata.recall(f"{owner}{name}")
+
+    def _span_signature(self, element: Public, generics: int) -> bytes:
+        span = self._types.span_of("Span", element).signature
+        return method_signature(span, [signatures.BY_REF + element.signature, INT32], False, generics)
 
     def _define_bit_field(self, owner: int, narrow: Item, wide: Item, public: Public) -> None:
         metadata = self._metadata

@@ -208,10 +208,12 @@ class Expressions:
         code = self.code
         is_store = inst.op is Op.STORE
         self.address(inst.args[0], inst.imm)
+        may_tear = inst.flags & ATOMIC != 0 and SCALARS[inst.scalar].size == 8  # On a 32-bit machine.
+        if may_tear:
+            code.op(opcodes.CONV_U)
         if is_store:
             self.value(inst.args[1])
-        if inst.flags & ATOMIC and SCALARS[inst.scalar].size == 8:
-            # A plain access of this size may tear on a 32-bit machine.
+        if may_tear:
             name = "int64" if inst.scalar is Scalar.I64 else "float64"
             owner = "System.Threading.Volatile"
             self._call_core(f"void {owner}::Write({name}&, {name})" if is_store else f"{name} {owner}::Read({name}&)")

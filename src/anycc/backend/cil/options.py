@@ -8,6 +8,7 @@ class Machine(Enum):
     """The stamp in the PE header."""
 
     ANY = auto()
+    ANY32 = auto()  # "32 bits preferred", as "required" would shut out every 32-bit machine but x86.
     X86 = auto()
     X64 = auto()
     ARM32 = auto()

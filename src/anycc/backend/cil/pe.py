@@ -15,11 +15,12 @@ DATA_ADDRESS: Final = _SECTION_ALIGNMENT
 _CLI_HEADER_SIZE: Final = 72
 _CLI_DIRECTORY: Final = 14
 _IL_ONLY: Final = 0x1
-_REQUIRES_32_BITS: Final = 0x2
+_WIDTH_FLAGS: Final = {Machine.X86: 0x2, Machine.ANY32: 0x20002}
 _READ_WRITE_DATA: Final = 0xC0000040
 _READ_EXECUTE_CODE: Final = 0x60000020
 _MACHINE_NUMBERS: Final = {
     Machine.ANY: 0x14C,
+    Machine.ANY32: 0x14C,
     Machine.X86: 0x14C,
     Machine.X64: 0x8664,
     Machine.ARM32: 0x1C4,
@@ -66,7 +67,7 @@ def _code_section(metadata: Metadata, machine: Machine, address: int) -> bytearr
     pad_to(metadata.bodies, 4)
     code_address = address + _CLI_HEADER_SIZE
     root = metadata.serialise(code_address)
-    flags = _IL_ONLY | (_REQUIRES_32_BITS if machine is Machine.X86 else 0)
+    flags = _IL_ONLY | _WIDTH_FLAGS.get(machine, 0)
     out = bytearray()
     put(out, _CLI_HEADER_SIZE, 4)
     put_each(out, [2, 5], 2)

@@ -48,7 +48,6 @@ _HIGH_PRODUCT: Final = """
     ldloc middle; conv.u4; conv.u8; ldarg a; conv.u4; conv.u8; ldarg b; ldc 32; shr.un; mul; add; ldc 32; shr.un
     ldloc middle; ldc 32; shr.un; add; ldarg a; ldc 32; shr.un; ldarg b; ldc 32; shr.un; mul; add; ret"""
 
-_MEMORY_MARSHAL: Final = "[System.Memory]System.Runtime.InteropServices.MemoryMarshal"
 _EACH_BIT: Final = """
     .local int32 index; .local int32 shift; .local int32 weight; ldc -1; stloc index
     next: ldloc index; ldc 1; add; dup; stloc index; ldarg width; bge done
@@ -95,12 +94,13 @@ _FIXED: Final = {
     # UTF-8 text with a terminator; a span without an address is NULL.
     "CopySpan": Routine(
         "assembly static nint CopySpan(readonlyspan<uint8> text)",
-        f""".local uint8& first; .local int32 size; .local nint copy
-        ldarg text; call !!0& {_MEMORY_MARSHAL}::GetReference<uint8>(readonlyspan<!!0>)
-        stloc first; ldloc first; ldc 0; conv.u; bne.un some; ldc 0; conv.i; ret
+        f""".local readonlyspan<uint8> none; .local int32 size; .local nint copy
+        ldloca none; initobj readonlyspan<uint8>; ldarg text; ldloc none
+        call bool readonlyspan<uint8>::op_Equality(readonlyspan<!0>, readonlyspan<!0>); brfalse some; ldc 0; conv.i; ret
         some: ldarga text; call instance int32 readonlyspan<uint8>::get_Length(); stloc size
         ldloc size; ldc 1; add.ovf; call nint {MARSHAL}::AllocCoTaskMem(int32); stloc copy
-        ldloc copy; ldloc first; ldloc size; unaligned.; cpblk; ldloc copy; ldloc size; add; ldc 0; stind.i1
+        ldarga text; ldloc copy; ldloc size; newobj span<uint8>(void*, int32)
+        call instance void readonlyspan<uint8>::CopyTo(span<!0>); ldloc copy; ldloc size; add; ldc 0; stind.i1
         ldloc copy; ret""",
     ),
     # Bits count in the order of allocation. `flip` is 7 where that starts at a byte's top, else 0.
