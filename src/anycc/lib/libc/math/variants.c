@@ -1,5 +1,5 @@
-/* The float and long double functions. A double has more than twice a float's digits, so the result of working in
- * doubles is almost always the correctly rounded one; and long double is double. */
+/* The float and long double functions. Where the system has no float function, working in doubles almost always
+ * gives the correctly rounded result. Long double is double. */
 #include "math/common.h"
 
 INLINE float narrow(double x) {
@@ -17,6 +17,22 @@ INLINE float narrow(double x) {
     float name##f(float x) { return (float)name(x); } \
     long double name##l(long double x) { return name(x); }
 
+/* The double function settles what is infinite or not a number, so that errno is set in one place. */
+#define FROM_SYSTEM(name, ...) \
+    if (__sys_has_newer_math()) { \
+        float result = __sys_##name##f(__VA_ARGS__); \
+        if (likely(__builtin_fabsf(result) <= FLT_MAX)) return result; \
+    } \
+    return narrow(name(__VA_ARGS__))
+
+#define SYSTEM_UNARY(name) \
+    float name##f(float x) { FROM_SYSTEM(name, x); } \
+    long double name##l(long double x) { return name(x); }
+
+#define SYSTEM_BINARY(name) \
+    float name##f(float x, float y) { FROM_SYSTEM(name, x, y); } \
+    long double name##l(long double x, long double y) { return name(x, y); }
+
 #define BINARY(name) \
     float name##f(float x, float y) { return narrow(name(x, y)); } \
     long double name##l(long double x, long double y) { return name(x, y); }
@@ -29,17 +45,21 @@ INLINE float narrow(double x) {
     Result name##f(float x) { return name(x); } \
     Result name##l(long double x) { return name(x); }
 
-BOUNDED(acos) BOUNDED(asin) BOUNDED(atan) BOUNDED(cos) BOUNDED(sin) BOUNDED(tan)
-BOUNDED(acosh) BOUNDED(asinh) BOUNDED(atanh) BOUNDED(tanh) BOUNDED(erf) BOUNDED(erfc)
-BOUNDED(log) BOUNDED(log10) BOUNDED(log1p) BOUNDED(log2) BOUNDED(logb) BOUNDED(cbrt) BOUNDED(sqrt)
-BOUNDED(ceil) BOUNDED(floor) BOUNDED(nearbyint) BOUNDED(rint) BOUNDED(round) BOUNDED(roundeven) BOUNDED(trunc)
-UNARY(cosh) UNARY(sinh) UNARY(exp) UNARY(exp2) UNARY(exp10) UNARY(expm1) UNARY(lgamma) UNARY(tgamma)
-BINARY(atan2) BINARY(hypot) BINARY(pow) BINARY(fmod) BINARY(remainder)
+SYSTEM_UNARY(acos) SYSTEM_UNARY(asin) SYSTEM_UNARY(atan) SYSTEM_UNARY(cos) SYSTEM_UNARY(sin) SYSTEM_UNARY(tan)
+SYSTEM_UNARY(exp) SYSTEM_UNARY(log) SYSTEM_UNARY(log10) SYSTEM_UNARY(log2) SYSTEM_UNARY(tanh)
+SYSTEM_BINARY(atan2) SYSTEM_BINARY(pow)
+BOUNDED(acosh) BOUNDED(asinh) BOUNDED(atanh) BOUNDED(erf) BOUNDED(erfc) BOUNDED(log1p) BOUNDED(logb) BOUNDED(cbrt)
+BOUNDED(nearbyint) BOUNDED(rint) BOUNDED(round) BOUNDED(roundeven) BOUNDED(trunc)
+UNARY(cosh) UNARY(sinh) UNARY(exp2) UNARY(exp10) UNARY(expm1) UNARY(lgamma) UNARY(tgamma)
+BINARY(hypot) BINARY(fmod) BINARY(remainder)
 BINARY(fdim) BINARY(fmax) BINARY(fmin) BINARY(fmaximum) BINARY(fminimum)
 WITH(frexp, int *) WITH(ldexp, int) WITH(scalbn, int) WITH(scalbln, long)
 TO_INTEGER(ilogb, int) TO_INTEGER(lrint, long) TO_INTEGER(lround, long)
 TO_INTEGER(llrint, long long) TO_INTEGER(llround, long long)
 
+float floorf(float x) { return __sys_has_newer_math() ? __sys_floorf(x) : (float)floor(x); }
+float ceilf(float x) { return __sys_has_newer_math() ? __sys_ceilf(x) : (float)ceil(x); }
+float sqrtf(float x) { return __sys_has_newer_math() && likely(x >= 0) ? __sys_sqrtf(x) : (float)sqrt(x); }
 float fabsf(float x) { return __builtin_fabsf(x); }
 float copysignf(float x, float sign) { return __builtin_copysignf(x, sign); }
 float remquof(float x, float y, int *quotient) { return (float)remquo(x, y, quotient); }
@@ -80,6 +100,9 @@ long double nexttowardl(long double x, long double target) { return nextafter(x,
 long double nextafterl(long double x, long double target) { return nextafter(x, target); }
 long double nextupl(long double x) { return nextafter(x, INFINITY); }
 long double nextdownl(long double x) { return nextafter(x, -INFINITY); }
+long double floorl(long double x) { return floor(x); }
+long double ceill(long double x) { return ceil(x); }
+long double sqrtl(long double x) { return sqrt(x); }
 long double fabsl(long double x) { return fabs(x); }
 long double copysignl(long double x, long double sign) { return copysign(x, sign); }
 long double remquol(long double x, long double y, int *quotient) { return remquo(x, y, quotient); }

@@ -8,28 +8,50 @@ void *memcpy(void *to, const void *from, size_t size) {
 }
 
 void *memset(void *to, int byte, size_t size) {
-    __builtin_memset(to, byte, size);
+    __builtin_memset(to, (u8)byte, size);
     return to;
 }
 
+#define AT(Type, address) (((struct unaligned_##Type *)(address))->value)
+
 static NOINLINE void move_overlapping(u8 *to, const u8 *from, size_t size) {
-    size_t distance = to < from ? from - to : to - from;
-    if (distance >= size) {
-        memcpy(to, from, size);
-    } else if (to < from) {
-        for (; size >= WORD; size -= WORD, to += WORD, from += WORD)
-            ((struct unaligned_word *)to)->value = ((const struct unaligned_word *)from)->value;
+    if (to < from) {
+        for (; size >= WORD; size -= WORD, to += WORD, from += WORD) AT(word, to) = AT(word, from);
         while (size--) *to++ = *from++;
     } else {
-        for (; size >= WORD; size -= WORD)
-            ((struct unaligned_word *)(to + size))[-1].value = ((const struct unaligned_word *)(from + size))[-1].value;
+        for (; size >= WORD; size -= WORD) AT(word, to + size - WORD) = AT(word, from + size - WORD);
         while (size--) to[size] = from[size];
     }
 }
 
+/* Everything is loaded before anything is stored. Pieces from the two ends may cover the same bytes. */
+INLINE void move_short(u8 *to, const u8 *from, size_t size) {
+    if (size >= WORD) {
+        size_t inner = size > 2 * WORD ? WORD : 0, last = size - WORD;
+        u64 a = AT(word, from), b = AT(word, from + inner), c = AT(word, from + last - inner), d = AT(word, from + last);
+        AT(word, to) = a;
+        AT(word, to + inner) = b;
+        AT(word, to + last - inner) = c;
+        AT(word, to + last) = d;
+    } else if (size >= 4) {
+        u32 a = AT(half, from), b = AT(half, from + size - 4);
+        AT(half, to) = a;
+        AT(half, to + size - 4) = b;
+    } else if (size) {
+        u8 a = from[0], b = from[size / 2], c = from[size - 1];
+        to[0] = a;
+        to[size / 2] = b;
+        to[size - 1] = c;
+    }
+}
+
 void *memmove(void *to, const void *from, size_t size) {
-    if (__sys_can_move())
+    if (size <= 4 * WORD)
+        move_short(to, from, size);
+    else if (__sys_can_move())
         __sys_move(to, from, size);
+    else if ((size_t)to - (size_t)from >= size && (size_t)from - (size_t)to >= size)
+        memcpy(to, from, size);
     else
         move_overlapping(to, from, size);
     return to;

@@ -17,6 +17,10 @@ struct __attribute__((packed, may_alias)) unaligned_word {
     u64 value;
 };
 
+struct __attribute__((packed, may_alias)) unaligned_half {
+    u32 value;
+};
+
 /* The first byte is the lowest, whatever the machine's byte order. */
 INLINE u64 load_word(const void *address) {
     u64 word = ((const struct unaligned_word *)address)->value;

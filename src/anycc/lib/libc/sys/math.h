@@ -32,18 +32,38 @@ SYSTEM_MATH(asinh, Asinh, (double));
 SYSTEM_MATH(acosh, Acosh, (double));
 SYSTEM_MATH(atanh, Atanh, (double));
 
-/* These three may be called only if `__sys_has_newer_math()`: Mono lacks two, and rounds wrongly. */
+/* The rest may be called only if `__sys_has_newer_math()`: Mono lacks most, and rounds wrongly. */
 #ifdef __dotnet__
 __cli_import("modern") int __sys_has_newer_math(void);
 __cli_import("float64 System.Math::Round(float64)") double __sys_rint(double);
 __cli_import("float64 [System.Runtime]System.Math::Log2(float64)") double __sys_log2(double);
 __cli_import("float64 [System.Runtime]System.Math::FusedMultiplyAdd(float64, float64, float64)")
 double __sys_fma(double, double, double);
+#define FLOAT_MATH(c_name, dotnet_name, parameters) \
+    __cli_import("[System.Runtime]System.MathF::" #dotnet_name) float __sys_##c_name parameters
 #else
 #define __sys_has_newer_math() 1
 __host_import("rint") double __sys_rint(double);
 __host_import("log2") double __sys_log2(double);
 __host_import("fma") double __sys_fma(double, double, double);
+#define FLOAT_MATH(c_name, dotnet_name, parameters) __host_import(#c_name) float __sys_##c_name parameters
 #endif
+
+FLOAT_MATH(sinf, Sin, (float));
+FLOAT_MATH(cosf, Cos, (float));
+FLOAT_MATH(tanf, Tan, (float));
+FLOAT_MATH(asinf, Asin, (float));
+FLOAT_MATH(acosf, Acos, (float));
+FLOAT_MATH(atanf, Atan, (float));
+FLOAT_MATH(expf, Exp, (float));
+FLOAT_MATH(logf, Log, (float));
+FLOAT_MATH(log2f, Log2, (float));
+FLOAT_MATH(log10f, Log10, (float));
+FLOAT_MATH(tanhf, Tanh, (float));
+FLOAT_MATH(sqrtf, Sqrt, (float));
+FLOAT_MATH(floorf, Floor, (float));
+FLOAT_MATH(ceilf, Ceiling, (float));
+FLOAT_MATH(powf, Pow, (float, float));
+FLOAT_MATH(atan2f, Atan2, (float, float));
 
 #endif
