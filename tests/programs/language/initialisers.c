@@ -35,7 +35,7 @@ static struct {
     char letter;
     size_t offset;
 } links = {&numbers[3], numbers + 10, "hello" + 2, &flexible.items[1], &numbers[7] - &numbers[2],
-           &(struct point){1, 2}, origin, "abc"[1], (size_t)&((struct shape *)0)->name[2]};
+           &(struct point){1, 2}, origin, "abc"[1] && !origin.x ? 0 : "abc"[1], (size_t)&((struct shape *)0)->name[2]};
 
 static int calls;
 static int next(void) { return ++calls; }

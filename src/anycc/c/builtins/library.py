@@ -75,13 +75,17 @@ _MATH_FUNCTIONS: Final = [
     ("T", "T, T", "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder"),
     ("T", "T, T, T", "fma"),
     ("T", "T, int", "ldexp scalbn"),
+    ("T", "T, long", "scalbln"),
+    ("T", "T, long double", "nexttoward"),
+    ("T", "T, T, int*", "remquo"),
     ("T", "T, int*", "frexp"),
     ("T", "T, T*", "modf"),
     ("int", "T", "ilogb"),
     ("long", "T", "lrint lround"),
     ("long long", "T", "llrint llround"),
     ("T", "complex T", "cabs carg cimag creal"),
-    ("complex T", "complex T", "ccos cexp clog conj cproj csin csqrt ctan"),
+    ("complex T", "complex T", "cacos cacosh casin casinh catan catanh ccos ccosh cexp clog conj cproj csin csinh"),
+    ("complex T", "complex T", "csqrt ctan ctanh"),
     ("complex T", "complex T, complex T", "cpow"),
 ]
 

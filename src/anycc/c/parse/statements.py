@@ -174,6 +174,7 @@ def _statement(p: Parser, scope: FunctionScope) -> Stmt:
     if p.kind is Kind.L_BRACE:
         return _block(p, scope)
     labels: list[Stmt] = []
+    _open_statement_scope(p)
     attribute_lists.attributes(p, None)
     while _starts_label(p):
         labels.append(_label(p, scope, False))
@@ -181,6 +182,7 @@ def _statement(p: Parser, scope: FunctionScope) -> Stmt:
     p.descend()
     statement = _unlabelled(p, scope)
     p.ascend()
+    _close_statement_scope(p)
     return statement if len(labels) == 0 else Block(statement.location, labels + [statement])
 
 
@@ -251,7 +253,7 @@ def _if_arm(p: Parser, scope: FunctionScope) -> If:
 
 
 def _open_statement_scope(p: Parser) -> None:
-    """Since C99 a selection or iteration statement is a block."""
+    """Since C99 a selection or iteration statement is a block, and so is its body."""
     if p.cx.standard >= 1999:
         p.cx.scopes.open()
 

@@ -88,8 +88,10 @@ def size_or_alignment(p: Parser) -> Expr:
     operand: Expr | None = None
     if p.at(Kind.L_PAREN) and specifiers.starts_type(p, p.peek()):
         opening = p.open(Kind.L_PAREN)
+        cx.unevaluated_depth += 1
         specified = specifiers.specifiers(p, None)
         type = rest_of_type_name(p, specified)
+        cx.unevaluated_depth -= 1
         p.close(Kind.R_PAREN, opening)
         if p.at(Kind.L_BRACE):
             operand = expressions.postfix(p, expressions.compound_literal(p, specified, type, mark))
@@ -115,8 +117,8 @@ def _alignment_of(cx: Context, type: Type, operand: Expr | None, keyword: Token)
     align = type.align
     if isinstance(operand, Member):
         align = operand.member.align
-    elif isinstance(operand, Name) and operand.target.attributes is not None:
-        align = max(align, operand.target.attributes.align)
+    elif isinstance(operand, Name) and operand.target.attributes is not None and operand.target.attributes.align > 0:
+        align = operand.target.attributes.align
     elif not type.innermost_element().is_complete() and not type.is_void and not type.is_function:
         text = f"invalid application of '{keyword.word.text}' to an incomplete type {describe(type)}"
         return cx.reject_at(keyword.location, text)

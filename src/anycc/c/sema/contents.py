@@ -3,18 +3,22 @@
 from typing import Final
 
 from anycc.c.limits import MAX_IMAGE_SIZE
+from anycc.c.sema import operators
 from anycc.c.sema.constants import constant_contents, static_address, stored_value
 from anycc.c.sema.context import Context
 from anycc.c.sema.conversions import is_lvalue
-from anycc.c.sema.folding import is_constant, make_binary, make_conversion, make_unary
+from anycc.c.sema.folding import constant_truth, is_constant, make_binary, make_conversion, make_unary
 from anycc.c.sema.images import reserve, write_bit_field, write_constant
 from anycc.c.tree import (
     Binary,
     CompoundLiteral,
+    Conditional,
     Constant,
     Contents,
     Convert,
     Expr,
+    Logical,
+    Not,
     Reinterpret,
     Store,
     StringLiteral,
@@ -25,7 +29,7 @@ from anycc.c.types.model import UNKNOWN, Field, Type, array_of
 SMALL_OBJECT_SIZE: Final = 64
 """An automatic object up to this size is set by stores alone, so that the optimiser can split it."""
 
-_FOLDING_DEPTH: Final = 64
+_FOLDING_DEPTH: Final = 1000
 
 
 class ContentsBuilder:
@@ -142,4 +146,17 @@ def _read_constants(cx: Context, value: Expr, depth: int) -> Expr:
         return make_binary(
             cx, value.type, value.location, value.operator, left, _read_constants(cx, value.right, depth - 1)
         )
+    if isinstance(value, Not):
+        return operators.logical_not(cx, _read_constants(cx, value.operand, depth - 1), value.location)
+    if isinstance(value, Conditional):
+        test = _read_constants(cx, value.test, depth - 1)
+        chosen = value.then if is_constant(test) and constant_truth(cx, test) else value.otherwise
+        return _read_constants(cx, chosen, depth - 1) if is_constant(test) else value
+    if isinstance(value, Logical):
+        result = _read_constants(cx, value.operands[0], depth - 1)
+        for operand in value.operands[1:]:
+            result = operators.logical(
+                cx, value.is_and, result, _read_constants(cx, operand, depth - 1), value.location
+            )
+        return result
     return stored_value(cx, value) if is_lvalue(value) else value

@@ -34,6 +34,8 @@ def declare_typedef(cx: Context, declarator: Declarator, type: Type) -> None:
         if not compatible(cx.types, previous.type, type):
             how = f" with a different type ({describe(type)} vs {describe(previous.type)})"
             report_redefinition(cx, declarator.location, previous, how)
+        if previous.spelled is not None and declarator.attributes is not None:
+            previous.spelled.align = max(previous.spelled.align, declarator.attributes.align)
         return
     attributes = declarator.attributes
     typedef = Typedef(declarator.name, declarator.location, type, attributes)
