@@ -13,6 +13,7 @@ from anycc.ir.cfg import end_with_jump, move_successors, order_blocks
 from anycc.ir.dominators import Dominators
 from anycc.ir.function import Block, Function
 from anycc.ir.ops import Op, is_leaf
+from anycc.ir.types import Ty
 from anycc.opt.dead_code import count_uses
 from anycc.opt.outlining import Outliner
 from anycc.opt.spilling import spill_crowds
@@ -24,6 +25,22 @@ _FULL: Final = 1000  # a load is the largest share of any limit, in thousandths
 _WORTH_A_CALL: Final = 4
 _SURELY_FITS: Final = 300  # IR instructions, if calls are not too long
 _MAX_BLOCK_LENGTH: Final = 200
+
+# Operations that take more than one instruction.
+_LENGTHS: Final = {
+    Op.SELECT: 10,
+    Op.ROTL: 9,
+    Op.ADD_OVERFLOWS: 12,
+    Op.SUB_OVERFLOWS: 12,
+    Op.COPY: 4,
+    Op.FILL: 3,
+    Op.BRANCH: 2,
+    Op.NE: 2,
+    Op.SLE: 2,
+    Op.ULE: 2,
+    Op.FLE: 3,
+    Op.FNE: 3,
+}
 
 
 @dataclass(eq=False, slots=True)
@@ -71,14 +88,14 @@ def _block_costs(fn: Function) -> list[_Cost]:
             moves = sum([1 for arg in phi.args if is_leaf(arg.op) and arg.op is not Op.UNDEF])
             cost.add(_Cost(4 * moves + 2, moves if phi is block.phis[0] else 0, moves + 2))
         for inst in block.insts:
-            cost.instructions += 5 if Op.LOAD <= inst.op <= Op.STORE and inst.imm else 2
+            cost.instructions += (4 if inst.imm else 2) if Op.LOAD <= inst.op <= Op.STORE else _LENGTHS.get(inst.op, 1)
             if inst.table is not None:
-                cost.instructions += 2 * inst.table.values[-1]
+                cost.instructions += inst.table.values[-1]  # for its bytes
             if uses[inst.id]:
                 cost.add(_Cost(1, 0, 1))
             for arg in inst.args:
                 if arg.id < 0:
-                    cost.instructions += 3 if arg.op is Op.ADDRESS else 1
+                    cost.instructions += 4 if arg.op is Op.ADDRESS else 2 if arg.ty is Ty.I64 else 1
                 elif arg.op > Op.PHI and arg.home == block.index and uses[arg.id] == 1:
                     cost.add(_Cost(1, 0, 1), -1)  # It stays on the evaluation stack.
                 else:
