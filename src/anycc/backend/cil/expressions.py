@@ -276,6 +276,7 @@ class Expressions:
             self.address(inst.args[1], 0)
         else:
             self.value(inst.args[1])
+            self.code.op(OPCODES["conv.u1"])  # Mono would use the upper bits too.
         if size.op is Op.CONST and 0 <= size.imm <= 0x7FFFFFFF:
             self.code.int32(size.imm)
         else:
