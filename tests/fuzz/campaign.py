@@ -48,7 +48,9 @@ class Campaign:
         return self.anycc(self.subject.file_name, *flags, "-o", "output.dll", status=None)
 
     def pick(self):
-        return self.random.choice(self.random.choice([self.seeds, self.seeds, self.grown, self.survivors, self.survivors]))
+        return self.random.choice(
+            self.random.choice([self.seeds, self.seeds, self.grown, self.survivors, self.survivors])
+        )
 
     def learn(self, data, result, flags):
         messages = {PARTICULARS.sub("_", message) for message in MESSAGE.findall(result.stderr)}

@@ -40,7 +40,7 @@ C_SOURCES = {
     ),
     "doubling-type-name": (
         doubling("typedef int t0;", "typedef void (*t{new})(t{old}, t{old});", "t60 f; double x = f;"),
-        "incompatible",
+        "parts",
     ),
     "doubling-type-comparison": (
         doubling(
@@ -48,7 +48,7 @@ C_SOURCES = {
             "typedef void (*t{new})(t{old}, t{old}); typedef void (*u{new})(u{old}, u{old});",
             "t60 f; u60 f; int f;",
         ),
-        "conflicting",
+        "parts",
     ),
     "huge-array": ("char x[1ULL << 62];", "too large"),
     "huge-matrix": ("int x[1 << 30][1 << 30][1 << 30];", "too large"),

@@ -23,6 +23,13 @@ def test_dialect(capped_anycc, name):
     check_refusal(capped_anycc, "main.py", *PYTHON_SOURCES[name])
 
 
+def test_warnings_stop_but_errors_do_not(anycc):
+    lines = anycc.refuse("char x[] = {" + "1000,\n" * 20_000 + "missing};", "-c").splitlines()
+    assert sum(": warning: " in line for line in lines) == 10_000
+    assert "no more are shown" in lines[-4]
+    assert "undeclared identifier 'missing'" in lines[-3]
+
+
 @pytest.mark.parametrize("name", TRAPS)
 def test_nothing_is_unfolded(capped_anycc, name):
     library = capped_anycc.build(capped_anycc.write("main.c", TRAPS[name]), "-std=gnu23", "-Wall", "-shared")

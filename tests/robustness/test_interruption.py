@@ -18,11 +18,10 @@ def test_a_signal(anycc, stop):
     output = anycc.write("main.o", OLD)
     os.mkfifo(anycc.folder / "main.c")
     process = subprocess.Popen(
-        [*anycc.command, "-c", "main.c"],
+        ["env", "--default-signal", *anycc.command, "-c", "main.c"],
         cwd=anycc.folder,
         env={**os.environ, **anycc.environment},
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     with open(anycc.folder / "main.c", "wb"):  # This waits until the compiler is reading.
         process.send_signal(stop)

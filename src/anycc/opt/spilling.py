@@ -18,6 +18,8 @@ _LARGEST_MERGED_SLOT: Final = 1 << 16
 
 
 def spill_crowds(fn: Function) -> None:
+    if fn.size() <= _CROWD:
+        return
     spiller = _Spiller(fn)
     for block in fn.blocks:
         if len(block.phis) > _CROWD:

@@ -15,6 +15,7 @@ _LABELS: Final = ["", "note", "warning", "error", "fatal error"]
 _COLOURS: Final = ["", "01;36", "01;35", "01;31", "01;31"]
 _BOLD: Final = "01"
 _BACKTRACE_LIMIT: Final = 10
+_MOST_WARNINGS: Final = 10_000
 
 
 class FatalError(Exception):
@@ -48,8 +49,11 @@ class Diagnostics:
         severity = self._severity(name, location)
         self._last_was_shown = False
         if severity is not Severity.IGNORED and (name == "cpp" or not self.sources.in_system_header(location)):
-            self._begin(severity)
-            self._render(severity, location, text + self._option_tag(name, severity), first, last)
+            if severity is not Severity.WARNING or self.warning_count < _MOST_WARNINGS:
+                self._begin(severity)
+                self._render(severity, location, text + self._option_tag(name, severity), first, last)
+                if severity is Severity.WARNING and self.warning_count == _MOST_WARNINGS:
+                    self.note_at("", 0, 0, f"that makes {_MOST_WARNINGS} warnings; no more are shown")
 
     def note(self, location: int, text: str, first: int = NO_LOCATION, last: int = NO_LOCATION) -> None:
         """Add to the last report. The note of a warning that was not shown is not shown either."""
