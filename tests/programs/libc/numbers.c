@@ -9,8 +9,8 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-#ifndef ROUNDS
-#define ROUNDS 20000
+#ifndef SAMPLES
+#define SAMPLES 20000
 #endif
 
 static double random_double(void) {
@@ -46,7 +46,7 @@ static void parse(const char *text) {
 
 static void printing(void) {
     char format[40], text[2000];
-    for (int i = 0; i < ROUNDS; i++) {
+    for (int i = 0; i < SAMPLES; i++) {
         random_format(format, "", "eEfFgGaA");
         double value = random_double();
         // glibc drops digits that the # flag should keep when rounding carries %g into a new exponent.
@@ -56,7 +56,7 @@ static void printing(void) {
     }
     report("floats");
     static const char *const lengths[] = {"hh", "h", "", "ll", "j"};
-    for (int i = 0; i < ROUNDS; i++) {
+    for (int i = 0; i < SAMPLES; i++) {
         unsigned size = below(COUNT(lengths));
         random_format(format, lengths[size], "diuoxXb");
         long long value = next_random();
@@ -89,7 +89,7 @@ static void write_midpoint(char *text, double low) {
 
 static void parsing(void) {
     char text[1600];
-    for (int i = 0; i < ROUNDS; i++) {
+    for (int i = 0; i < SAMPLES; i++) {
         int precision = below(25);
         sprintf(text, i % 8 ? "%.*e" : "%.*a", precision, random_double());
         parse(text);
@@ -100,7 +100,7 @@ static void parsing(void) {
         parse(text);
     }
     report("strtod");
-    for (int i = 0; i < ROUNDS / 40; i++) {
+    for (int i = 0; i < SAMPLES / 40; i++) {
         double low = fabs(random_double());
         if (!(low < DBL_MAX)) continue;
         write_midpoint(text, low);

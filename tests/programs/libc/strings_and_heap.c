@@ -95,7 +95,7 @@ static void heap(void) {
         blocks[index].size = size;
     }
     SHOW(faults);
-    volatile size_t huge = SIZE_MAX / 2 + 9;
+    volatile size_t huge = SIZE_MAX / 4 * 3;
     FAILS(malloc(huge));
     FAILS(calloc(huge, 2));
     FAILS(realloc(blocks[0].bytes, huge - 1000));

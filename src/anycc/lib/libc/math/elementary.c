@@ -21,8 +21,6 @@ double sqrt(double x) {
 double cbrt(double x) { return __sys_cbrt(x); }
 double log(double x) { return checked(__sys_log(x), x, 0); }
 double log10(double x) { return checked(__sys_log10(x), x, 0); }
-double sin(double x) { return checked(__sys_sin(x), x, 0); }
-double cos(double x) { return checked(__sys_cos(x), x, 0); }
 double tan(double x) { return checked(__sys_tan(x), x, 0); }
 double asin(double x) { return checked(__sys_asin(x), x, 0); }
 double acos(double x) { return checked(__sys_acos(x), x, 0); }
@@ -34,6 +32,17 @@ double tanh(double x) { return __sys_tanh(x); }
 double asinh(double x) { return __sys_asinh(x); }
 double acosh(double x) { return checked(__sys_acosh(x), x, 0); }
 double atanh(double x) { return checked(__sys_atanh(x), x, 0); }
+
+/* On x86, Mono's sine and cosine are the processor's, which fail for large angles. Its tangent does not. */
+INLINE bool needs_tangent(double x) { return !__sys_has_newer_math() && fabs(x) > 0x1p16; }
+
+static NOINLINE double by_tangent(double x, bool is_sine) {
+    double half = __sys_tan(x / 2), sine = 2 * half / (1 + half * half);
+    return is_sine ? sine : sine / __sys_tan(x);
+}
+
+double sin(double x) { return checked(needs_tangent(x) ? by_tangent(x, true) : __sys_sin(x), x, 0); }
+double cos(double x) { return checked(needs_tangent(x) ? by_tangent(x, false) : __sys_cos(x), x, 0); }
 
 void sincos(double x, double *sine, double *cosine) {
     *sine = sin(x);

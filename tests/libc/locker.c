@@ -1,0 +1,20 @@
+/* Takes commands such as "set w 0 10" and "get r 5 1" for record locks on a file, and prints each answer. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+int main(int argc, char **argv) {
+    int fd = open(argv[1], O_RDWR), start, length;
+    char command[8], type;
+    while (scanf("%7s %c %d %d", command, &type, &start, &length) == 4) {
+        struct flock range = {type == 'r' ? F_RDLCK : type == 'w' ? F_WRLCK : F_UNLCK, SEEK_SET, start, length};
+        if (command[0] == 'c')
+            printf("closed %d\n", close(open(argv[1], O_RDONLY)));
+        else if (fcntl(fd, command[0] == 's' ? F_SETLK : F_GETLK, &range) != 0)
+            puts(errno == EAGAIN ? "busy" : "failed");
+        else
+            puts(command[0] == 's' ? "done" : range.l_type == F_UNLCK ? "free" : "held");
+        fflush(stdout);
+    }
+}

@@ -1,0 +1,169 @@
+"""The C library and the world outside the process: standard streams, signals and record locks."""
+
+import os
+import pty
+import random
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.cil.csharp import build_csharp
+from tests.harness.process import run
+from tests.harness.toolchain import make_anycc
+
+ACTIONS = r"""
+#include <assert.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t caught;
+static void note(int number) { caught = number; }
+
+int main(int argc, char **argv) {
+    char word[20];
+    switch (argv[1][0]) {
+    case 'm':
+        for (int i = 0; i < 3; i++) printf("out%d ", i), fflush(stdout), fprintf(stderr, "err%d ", i);
+        return 0;
+    case 'c':
+        for (int c; (c = getchar()) != EOF;) putchar(c);
+        return 0;
+    case 'r':
+        printf("%c", getchar());
+        printf("%ld", ftell(stdin));
+        fseek(stdin, -2, SEEK_END);
+        return putchar(getchar()) == EOF;
+    case 'p':
+        printf("%d%d name? ", isatty(0), isatty(1));
+        return scanf("%19s", word) != 1 || printf("hello %s\n", word) < 0;
+    case 'y':
+        for (;;) puts("y");
+    case 'f':
+        return puts("lost") != EOF && fflush(stdout) == EOF && (perror("stdout"), 1);
+    case 's':
+        signal(SIGINT, note);
+        signal(SIGALRM, note);
+        alarm(atoi(argv[2]));
+        write(1, "ready\n", 6);
+        while (!caught) usleep(1000);
+        return caught;
+    case 'a':
+        assert(argc == 0);
+    }
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def actions(tmp_path_factory):
+    anycc = make_anycc(tmp_path_factory.mktemp("actions"))
+    return anycc.build(anycc.write("actions.c", ACTIONS))
+
+
+@pytest.mark.parametrize("mode", ["ab", "r+b"])
+def test_output_shares_its_place_in_a_file(actions, mode, tmp_path):
+    path = tmp_path / "log"
+    path.write_text("old ")
+    with path.open(mode, buffering=0) as log:
+        log.seek(0, os.SEEK_END)
+        subprocess.run([*actions.command, "mix"], stdout=log, stderr=log, check=True)
+        log.write(b"after")
+    assert path.read_text() == "old out0 err0 out1 err1 out2 err2 after"
+
+
+def test_pipes_carry_every_byte(actions):
+    data = b"\xef\xbb\xbf\r\n\x1a" + random.Random(1).randbytes(300_000)
+    assert actions.run("copy", stdin=data).output == data
+
+
+def test_input_from_a_file_can_seek(actions, tmp_path):
+    (tmp_path / "input").write_text("abcdef")
+    with (tmp_path / "input").open("rb", buffering=0) as source:
+        source.seek(1)
+        assert subprocess.check_output([*actions.command, "rewind"], stdin=source) == b"b2e"
+
+
+def test_a_terminal_shows_the_prompt_and_nothing_else(actions):
+    outer, inner = pty.openpty()
+    with subprocess.Popen([*actions.command, "prompt"], stdin=inner, stdout=inner) as process:
+        assert os.read(outer, 100) == b"11 name? "
+        os.write(outer, b"Ada\n")
+    assert process.returncode == 0
+    shown = b""
+    while shown.count(b"\n") < 2:
+        shown += os.read(outer, 100)
+    assert shown == b"Ada\r\nhello Ada\r\n"
+    os.close(outer)
+    os.close(inner)
+
+
+def test_a_closed_pipe_ends_the_program_quietly(actions):
+    with subprocess.Popen([*actions.command, "yes"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 128 + signal.SIGPIPE
+
+
+def test_a_full_disk_is_reported(actions):
+    result = run("sh", "-c", '"$@" > /dev/full', "sh", *actions.command, "full", status=1)
+    assert result.stderr == "stdout: No space left on device\n"
+
+
+def test_signals_reach_their_handler(actions):
+    # A test run in the background inherits an ignored SIGINT, which .NET would leave ignored.
+    command = ["env", "--default-signal=INT", *actions.command, "signal", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b"ready\n"
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == signal.SIGINT
+    actions.run("signal", "1", status=signal.SIGALRM)
+
+
+def test_a_failed_assertion_aborts(actions):
+    errors = actions.run("assert", status=-signal.SIGABRT).stderr
+    assert "main: Assertion `argc == 0' failed." in errors
+
+
+def test_a_library_finishes_with_its_process(anycc):
+    source = """
+    #include <stdio.h>
+    #include <stdlib.h>
+    static void leave(void) { printf("bye"); }
+    void greet(void) { printf("hello "); atexit(leave); }
+    """
+    anycc.build("-shared", anycc.write("greet.c", source), output="Greet.dll")
+    host = build_csharp(
+        anycc.write("Host.cs", "Greet.Api.greet();"), anycc.folder / "Host.dll", libraries=["Greet.dll"]
+    )
+    assert host.run().stdout == "hello bye"
+
+
+def lock_dialogue(first, second, path):
+    """The answers of two processes to one seeded series of commands."""
+    path.write_bytes(b"")
+    chance = random.Random(7)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    answers = []
+    with (
+        subprocess.Popen([*first.command, path], **pipes) as a,
+        subprocess.Popen([*second.command, path], **pipes) as b,
+    ):
+        for _ in range(1500):
+            process = chance.choice([a, b])
+            verb = chance.choices(["set r", "set w", "set u", "get r", "get w", "close -"], [6, 4, 10, 6, 6, 1])[0]
+            command = f"{verb} {chance.randrange(20)} {chance.randrange(6)}"
+            print(command, file=process.stdin)
+            answers.append((command, process.stdout.readline()))
+    return answers
+
+
+def test_record_locks_act_as_native_ones(anycc, gcc, tmp_path):
+    source = Path(__file__).with_name("locker.c")
+    managed, native = anycc.build(source), gcc.build(source)
+    expected = lock_dialogue(native, native, tmp_path / "file")
+    assert {answer for _, answer in expected} == {"done\n", "busy\n", "free\n", "held\n", "closed 0\n"}
+    assert lock_dialogue(managed, native, tmp_path / "file") == expected
