@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from anycc.lib.builtin import Arch, Os, Triple
+from anycc.lib.builtin import Arch, Cpu, Endian, Os, Triple
 from anycc.target.cpu import all_cpus, format_cpu, parse_cpu
 from anycc.target.data_model import ILP32, LP64
 from anycc.target.errors import TargetError
@@ -92,6 +92,8 @@ def test_every_way_to_write_a_cpu_reads_back(cpu, data):
     ("pasted", "canonical"),
     [
         ("x86_64-unknown-linux-gnu", "x86_64-linux-gnu"),
+        ("x86-64-linux-gnu", "x86_64-linux-gnu"),
+        ("x86-64", "x86_64"),
         ("x86_64-pc-linux-gnu", "x86_64-linux-gnu"),
         ("x86_64-redhat-linux", "x86_64-linux-musl"),
         ("i686-w64-mingw32", "x86-windows-gnu"),
@@ -128,6 +130,8 @@ def test_triples_from_other_tools(pasted, canonical):
         ("x86_64-linux-mussl", "", "ABI 'mussl'.*is unknown; did you mean 'x86_64-linux-musl'"),
         ("x86_64-linux-gnueabi", "", "does not exist for x86_64-linux"),
         ("x86_64-linux-gnu-elf", "", "'elf' follows the ABI"),
+        ("mips-64-linux", "", "'64' in target .* did you mean 'mips64-linux'"),
+        ("arm-acme-linux-gnueabi", "", "known vendor; did you mean 'arm-linux-gnueabi'"),
         ("x86_64", "", "names no operating system"),
         ("x" * 5000, "", "at most 128 characters"),
         ("avr-freestanding", "", "cannot compile for avr-freestanding"),
@@ -141,6 +145,11 @@ def test_triples_from_other_tools(pasted, canonical):
 def test_errors_say_what_is_wrong(triple, arch_set, message):
     with pytest.raises(TargetError, match=message):
         select_target(triple, arch_set)
+
+
+def test_a_cpu_that_does_not_exist_has_no_spelling():
+    with pytest.raises(TargetError, match="x86 has no processor with 64 bits, big-endian"):
+        format_cpu(Cpu(Arch.X86, 64, Endian.BIG))
 
 
 def test_architecture_sets():

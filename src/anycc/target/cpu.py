@@ -4,7 +4,7 @@ from typing import Final
 
 from anycc.lib.builtin import Cpu, Endian
 from anycc.target.errors import TargetError, fold_case, nearest
-from anycc.target.families import FAMILIES, FAMILY_OF, Family, Name, family_name
+from anycc.target.families import FAMILIES, FAMILY_OF, Family, Name, family_name, sub_name
 
 _ENDIANS: Final = {"el": Endian.LITTLE, "le": Endian.LITTLE, "eb": Endian.BIG, "be": Endian.BIG}
 _LONGEST_SPELLING: Final = 64
@@ -13,7 +13,11 @@ _LONGEST_SPELLING: Final = 64
 def format_cpu(cpu: Cpu) -> str:
     """The canonical spelling: defaults are left out, and the byte order is `el` or `eb`."""
     family = FAMILY_OF[cpu.arch]
-    name = [name for name in family.names if name.sub is cpu.sub][0]
+    names = [name for name in family.names if name.sub is cpu.sub]
+    if not names or cpu.bits not in family.bits or cpu.endian not in family.endians:
+        parts = f"{cpu.bits} bits, {endian_name(cpu.endian)}-endian, sub-architecture {sub_name(cpu.sub)}"
+        raise TargetError(f"{family_name(cpu.arch)} has no processor with {parts}")
+    name = names[0]
     text = name.text
     if family.bits_required or cpu.bits != family.bits[0]:
         text += f"_{cpu.bits}" if "0" <= text[-1] <= "9" else str(cpu.bits)

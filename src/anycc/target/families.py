@@ -114,7 +114,8 @@ FAMILIES: Final = [
     Family(Arch.VE, [Name("ve")], [64], _LITTLE, "__ve__"),
     Family(Arch.WASM, [Name("wasm")], [32, 64], _LITTLE, "__wasm__ 32:__wasm32__ 64:__wasm64__", bits_required=True),
     Family(Arch.X86, [Name("x86")], [32, 64], _LITTLE, "32:__i386__ 64:__x86_64__ 64:__amd64__", native=True,
-           aliases={"amd64": "x86_64", "x64": "x86_64", "i386": "x86", "i486": "x86", "i586": "x86", "i686": "x86"}),
+           aliases={"amd64": "x86_64", "x86-64": "x86_64", "x64": "x86_64",
+                    "i386": "x86", "i486": "x86", "i586": "x86", "i686": "x86"}),
     Family(Arch.XCORE, [Name("xcore")], [32], _LITTLE, "__xcore__", char_is_signed=False, max_align=4),
     Family(Arch.XTENSA, [Name("xtensa")], [32], _LITTLE, "__xtensa__", char_is_signed=False),
 ]

@@ -18,7 +18,8 @@ _NULL: Final = "null"
 
 def describe_target(spelling: str, as_json: bool) -> str:
     """`spelling` is a triple or only its first part. Raises `TargetError` if it is not valid."""
-    if "-" in spelling or fold_case(spelling) == "dotnet":
+    name = fold_case(spelling)
+    if name == "dotnet" or ("-" in name and name != "x86-64"):
         facts = _triple_facts(parse_triple(spelling), as_json)
     else:
         cpu = parse_cpu(spelling)

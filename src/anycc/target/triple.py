@@ -22,7 +22,20 @@ _OS_ALIASES: Final = {
 }
 _OS_BY_NAME: Final = {os.name.lower(): os for os in Os}
 _ABI_BY_NAME: Final = {abi.name.lower(): abi for abi in Abi}
-_VENDORS: Final = ["unknown", "pc", "apple", "w64", "none", "ibm", "redhat", "suse", "alpine", "conda", "buildroot"]
+_VENDORS: Final = [
+    "unknown",
+    "pc",
+    "apple",
+    "w64",
+    "none",
+    "ibm",
+    "redhat",
+    "suse",
+    "alpine",
+    "conda",
+    "buildroot",
+    "poky",
+]
 _LONGEST_TRIPLE: Final = 128
 
 
@@ -67,7 +80,7 @@ def parse_triple(spelling: str) -> Triple:
     """Raises `TargetError` unless the spelling is valid. A missing ABI becomes the default one."""
     if len(spelling) > _LONGEST_TRIPLE:
         raise TargetError(f"invalid target: a triple has at most {_LONGEST_TRIPLE} characters")
-    parts = _in_standard_order(fold_case(spelling).split("-"))
+    parts = _in_standard_order(fold_case(spelling).replace("x86-64", "x86_64").split("-"))
     if parts == ["dotnet"] or parts == ["any", "dotnet"]:
         return ANY_DOTNET
     cpu = parse_cpu(parts[0])
@@ -79,6 +92,11 @@ def parse_triple(spelling: str) -> Triple:
         parts.pop(1)
     os = _find_os(parts[1])
     if os is None:
+        if len(parts) > 2 and parts[2] in _OS_BY_NAME:
+            raise TargetError(
+                f"'{parts[1]}' in target '{spelling}' is not an operating system or a known vendor; "
+                f"did you mean '{'-'.join([_joined_arch(parts[0], parts[1])] + parts[2:4])}'?"
+            )
         guess = "-".join([arch, nearest(parts[1], list(_OS_BY_NAME))] + parts[2:3])
         raise TargetError(f"unknown operating system '{parts[1]}' in target '{spelling}'; did you mean '{guess}'?")
     triple = Triple(cpu, os, _find_abi(cpu, os, parts[2], spelling) if len(parts) > 2 else abis_of(cpu, os)[0])
@@ -98,10 +116,16 @@ def _in_standard_order(parts: list[str]) -> list[str]:
     return [parts[1], parts[0], "gnu"] if parts[0] == "linux" else [parts[1], parts[0]]
 
 
+def _joined_arch(first: str, second: str) -> str:
+    try:
+        return format_cpu(parse_cpu(first + second))
+    except TargetError:
+        return first
+
+
 def _is_vendor(parts: list[str]) -> bool:
-    if parts[1] == "none" and parts[2] in _ABI_BY_NAME:
-        return False
-    return parts[1] in _VENDORS or (_find_os(parts[1]) is None and parts[2] in _OS_BY_NAME)
+    """Only known vendors are skipped: in `mips-64-linux` or `arm-eb-linux`, that would change the meaning."""
+    return parts[1] in _VENDORS and not (parts[1] == "none" and parts[2] in _ABI_BY_NAME)
 
 
 def _find_os(name: str) -> Os | None:
