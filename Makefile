@@ -12,7 +12,7 @@ export DOTNET_CLI_TELEMETRY_OPTOUT := 1
 export DOTNET_NOLOGO := 1
 
 .PHONY: help demo engine lint test test-checked test-slow test-bootstrap test-projects torture bench
-.PHONY: system-packages build-tools clean
+.PHONY: bench-scaling fuzz csmith system-packages build-tools clean
 .DELETE_ON_ERROR:
 
 help:
@@ -48,6 +48,18 @@ torture: system-packages build/dotnet $(ENGINE)
 
 bench: system-packages build/dotnet $(ENGINE)
 	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m bench $(BENCH)
+
+bench-scaling: $(ENGINE)
+	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m bench.scaling $(BENCH)
+
+fuzz: $(CHECKED_ENGINE)
+	for reader in c dialect object; do \
+	    ANYCC_UNDER_TEST=$(CHECKED_ENGINE) $(BIN)/python -m tests.fuzz $$reader $(FUZZ) || exit; \
+	done
+
+csmith: system-packages build/dotnet $(ENGINE)
+	.ci/need csmith libcsmith-dev gcc-multilib
+	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m tests.fuzz.csmith $(FUZZ)
 
 $(ENGINE): $(SOURCES) build/venv/ready
 	$(BIN)/python -m anycc self build -o $@

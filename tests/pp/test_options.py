@@ -53,3 +53,9 @@ def test_missing_headers_can_be_dependencies(anycc, gcc):
     anycc.write("main.c", '#include "made/later.h"\n#include <absent.h>\n#include "a.h"\n')
     assert anycc("-MM", "-MG", "main.c").stdout == gcc("-MM", "-MG", "main.c").stdout
     assert "-MG goes only with" in anycc("-c", "-MG", "main.c", status=2).stderr
+
+
+@pytest.mark.parametrize("flag", ["-std=gnu89", "-std=gnu17", "-fgnu89-inline"])
+def test_a_macro_names_the_rule_for_inline(anycc, gcc, flag):
+    flags = ["-E", "-P", flag, anycc.write("main.c", "__GNUC_GNU_INLINE__ __GNUC_STDC_INLINE__\n")]
+    assert split(anycc(*flags).stdout) == split(gcc(*flags).stdout)

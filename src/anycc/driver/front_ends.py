@@ -105,6 +105,7 @@ class Variant:
             allow_missing_headers=given.allow_missing_headers,
             os=os_name(self.target.triple.os),
             target_macros=[f"D{name}={value}" for name, value in target_macros(self.target)],
+            gnu89_inline=self.options.c.gnu89_inline,
             optimise=self.options.level > 0,
             timestamp=given.timestamp,
         )

@@ -21,5 +21,6 @@ class PreprocessorOptions:
     allow_missing_headers: bool = False  # -MG
     os: str = "dotnet"  # As in a target triple.
     target_macros: list[str] = field(default_factory=list)  # Spelled like `macros`: "D__x86_64__".
+    gnu89_inline: bool = False
     optimise: bool = True
     timestamp: int = 0  # Seconds since 1970 for __DATE__ and __TIME__: SOURCE_DATE_EPOCH, or 0.

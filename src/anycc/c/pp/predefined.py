@@ -116,7 +116,9 @@ def predefined_directives(options: PreprocessorOptions, model: DataModel) -> str
 def _add_language(lines: list[str], options: PreprocessorOptions) -> None:
     if options.standard in _STANDARD_VERSIONS:
         lines.append(f"__STDC_VERSION__ {_STANDARD_VERSIONS[options.standard]}")
-    lines.append("__GNUC_STDC_INLINE__ 1" if options.standard >= 1999 else "__GNUC_GNU_INLINE__ 1")
+    lines.append(
+        "__GNUC_GNU_INLINE__ 1" if options.gnu89_inline or options.standard < 1999 else "__GNUC_STDC_INLINE__ 1"
+    )
     lines.append("__OPTIMIZE__ 1" if options.optimise else "__NO_INLINE__ 1")
     if not options.gnu:
         lines.append("__STRICT_ANSI__ 1")
