@@ -17,12 +17,14 @@ def parse_command_line():
     names = [*PARTS, *projects, *WORKLOADS]
     parser.add_argument("names", nargs="*", metavar="NAME", help="what to time (default: all): " + ", ".join(names))
     parser.add_argument("--runs", type=int, default=3, help="take the best of this many (default: 3)")
-    parser.add_argument("--scale", type=int, default=FULL_SCALE, help="size of the inputs, in percent")
+    parser.add_argument("--scale", type=int, action="append", dest="scales", help="input size in percent; may repeat")
+    parser.add_argument("--wasm", action="store_true", help="also time the same C on wasmtime")
     parser.add_argument("--flags", default="", help="more options for anycc, as in --flags='--arch 64b'")
     parser.add_argument("--reuse", action="store_true", help="time the assemblies already in build/bench")
     parser.add_argument("--unchecked", action="store_true", help="skip the run that compares output with gcc's")
     parser.add_argument("--commands", action="store_true", help="print the workloads' commands instead of timing them")
     settings = parser.parse_args()
+    settings.scales = settings.scales or [FULL_SCALE]
     for name in set(settings.names) - set(names):
         parser.error(f"there is nothing called '{name}' to time")
     return settings
