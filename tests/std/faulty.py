@@ -15,6 +15,53 @@ class Unexpected(Exception):
     pass
 
 
+class Early:
+    def __init__(self, fault: str) -> None:
+        self.same: Early = self
+        self.shown = fault == "early" and self.same.show()
+        self.size = 1
+
+    def show(self) -> bool:
+        return self.size > 0  # early: the field 'size' has not been assigned
+
+
+class Sometimes:
+    def __init__(self, present: bool) -> None:
+        if present:
+            self.name = "name"
+
+
+class Base:
+    def __init__(self) -> None:
+        self.count = 1
+
+
+class Forgetful(Base):
+    def __init__(self) -> None:
+        self.other = 2
+
+
+def unassigned(fault: str, zero: int) -> None:
+    def late() -> int:
+        return last  # closure: 'last' has not been assigned
+
+    if zero:
+        word = "word"
+    for index in range(zero):
+        print(index)
+    if fault == "branch":
+        print(word)  # branch: 'word' has not been assigned
+    elif fault == "loop":
+        print(index)  # loop: 'index' has not been assigned
+    elif fault == "closure":
+        print(late())
+    elif fault == "sometimes":
+        print(Sometimes(False).name)  # sometimes: the field 'name' has not been assigned
+    elif fault == "forgetful":
+        print(Forgetful().count)  # forgetful: the field 'count' has not been assigned
+    last = Early(fault).size
+
+
 def arithmetic(fault: str, zero: int) -> None:
     largest = 9223372036854775807 + zero
     if fault == "add":
@@ -87,6 +134,7 @@ def main() -> None:
     arithmetic(fault, zero)
     containers(fault, zero)
     escapes(fault)
+    unassigned(fault, zero)
     assert fault != "assert", "as asked"  # assert: assertion failed: as asked
     if fault == "raise":
         raise Unexpected("on purpose")

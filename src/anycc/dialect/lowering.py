@@ -64,6 +64,8 @@ class _Lowering:
         for local in function.parameters:
             self.set(local, parameters[at : at + len(local.type.parts)])
             at += len(local.type.parts)
+        for flag in function.flags:
+            self.set(flag, [self.out.i32(0)])
 
     def allocate(self, size: int) -> Inst:
         return self.out.call(self.allocate_symbol, self.out.pointer, [self.out.const(Ty.I64, size)])
@@ -104,6 +106,8 @@ class _Lowering:
         return [self.out.get(variable) for variable in self.variables_of(local)]
 
     def set(self, local: Local, parts: list[Inst]) -> None:
+        if local.flag is not None:
+            self.set(local.flag, [self.out.i32(1)])
         if local.is_temporary:
             self.temporaries[local] = parts
         elif local.frame_offset >= 0:

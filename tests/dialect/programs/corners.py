@@ -152,6 +152,31 @@ def generated_methods() -> None:
     print(sizes.get("none", 4), sizes.get("zero"), sizes.get("other"), {1.5: 1, -0.0: 2}[0.0])
 
 
+@dataclass
+class Located(Exception):
+    file: str
+    line: int | None = None
+
+
+class Late:
+    def __init__(self, size: int) -> None:
+        self.name = self.describe(size)
+        if size:
+            self.size = size
+
+    def describe(self, size: int) -> str:
+        return f"size {size}"
+
+
+def assigned_on_some_paths(size: int) -> None:
+    if size:
+        late = Late(size)
+    for step in range(size):
+        late.size += step
+    print(late.name, late.size, step, [made() for made in [lambda: n for n in range(size)]])  # noqa: B023
+    print(Stop(3), Located("a.c"), Located("a.c", None), repr(str(Stop(code=4))))
+
+
 if __name__ == "__main__":
     evaluation_order()
     aliasing()
@@ -159,3 +184,4 @@ if __name__ == "__main__":
     closures()
     print([overriding_finally(code) for code in range(3)])
     generated_methods()
+    assigned_on_some_paths(3)

@@ -47,6 +47,7 @@ class Context(ABC):
         self.variables: dict[str, Local] = {parameter.name: parameter for parameter in function.parameters}
         self.flow: Flow = Flow({}) if parent is None else parent.flow
         self.loops: list[LoopExits] = []
+        self.repetitions = 0  # The loops and comprehensions around here.
         self.cleanup_depth = 0
         self.handling: list[Node] = []  # The exceptions of the `except` blocks around here.
         self.inner: list[Context] = []  # Of nested functions. They are checked last, as they can see every local.
@@ -68,11 +69,28 @@ class Context(ABC):
         local = self.variables.get(name)
         if local is None and self.parent is not None:
             local = self.parent.find_local(name)
-            if local is not None and local.frame_offset < 0:
-                owner = local.owner
-                local.frame_offset = align_up(max(owner.frame_size, self.types.word.size), local.type.align)
-                owner.frame_size = local.frame_offset + local.type.size
+            if local is not None:
+                self.capture(local)
         return local
+
+    def capture(self, local: Local) -> None:
+        if local.frame_offset < 0:
+            owner = local.owner
+            local.frame_offset = align_up(max(owner.frame_size, self.types.word.size), local.type.align)
+            owner.frame_size = local.frame_offset + local.type.size
+
+    def assigned_check(self, local: Local, position: int) -> list[Node]:
+        """The steps that must come before a read of `local` here."""
+        if self.flow.has_assigned(local):
+            return []
+        flag = local.flag
+        if flag is None:
+            flag = Local("", self.types.boolean, local.owner)
+            local.flag = flag
+            local.owner.flags.append(flag)
+        if local.owner is not self.function:
+            self.capture(flag)
+        return [self.trap_unless(Get(flag.type, flag), f"'{local.name}' has not been assigned", position)]
 
     def find(self, expr: Expr) -> Entity | None:
         if isinstance(expr, syntax.Name):
@@ -88,7 +106,7 @@ class Context(ABC):
         return self.program.resolve(annotation, self.module, self.function.bindings)
 
     def declare(self, name: str, type: Type) -> Local:
-        self.variables[name] = Local(name, type, self.function)
+        self.variables[name] = Local(name, type, self.function, starts_unassigned=True)
         return self.variables[name]
 
     def scratch(self, initial: Node, steps: list[Node]) -> Get:
@@ -197,6 +215,9 @@ class Context(ABC):
 
     def trap(self, message: str, position: int) -> Node:
         return self.fail("trap", [self.program.literal(message), self.site(position)])
+
+    def trap_unless(self, test: Node, message: str, position: int) -> Node:
+        return self.choose(test, self.nothing(), self.trap(message, position))
 
     def overflow_if(self, test: Node, position: int) -> Node:
         if isinstance(test, Const) and not test.value:

@@ -107,9 +107,12 @@ def _narrowed(cx: Context, expr: Expr, value: Node, is_certain: bool) -> Node:
 def _entity_value(cx: Context, entity: Entity, expr: Expr, hint: Type | None) -> Node:
     match entity:
         case Local():
-            return _narrowed(
-                cx, expr, tree.Get(entity.type, entity), entity.owner is cx.function and not entity.is_unsure
-            )
+            is_own = entity.owner is cx.function
+            if entity.is_fresh_each_time and not is_own:
+                message = f"a lambda cannot use '{entity.name}' of a comprehension that is inside a loop"
+                raise DialectError(expr.position, message + "; move the comprehension into a function")
+            value = cx.sequence(cx.assigned_check(entity, expr.position), tree.Get(entity.type, entity))
+            return _narrowed(cx, expr, value, is_own and not entity.is_unsure)
         case Constant():
             if not is_final(entity.statement):
                 message = f"'{entity.name}' is a module-level variable; make it Final, or pass it as an argument"

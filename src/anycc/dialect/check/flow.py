@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Final
 
+from anycc.dialect.model.tree import Local
 from anycc.dialect.model.types import Instance, Type, Types
 from anycc.dialect.parse import syntax
 from anycc.dialect.parse.syntax import Expr
@@ -32,11 +33,54 @@ def _extended(owner: Expr, step: str) -> str:
 
 
 @dataclass(eq=False, slots=True)
+class Assigned:
+    """The locals that are sure to have a value, newest first. Flows share the older part of the chain."""
+
+    local: Local
+    older: Assigned | None
+    length: int
+
+
+def _prepended(local: Local, chain: Assigned | None) -> Assigned:
+    return Assigned(local, chain, 1 if chain is None else chain.length + 1)
+
+
+def _in_both(mine: Assigned | None, theirs: Assigned | None) -> Assigned | None:
+    if mine is theirs:
+        return mine
+    only_mine: list[Local] = []
+    only_theirs: set[Local] = set()
+    while mine is not theirs:
+        if mine is not None and (theirs is None or mine.length >= theirs.length):
+            only_mine.append(mine.local)
+            mine = mine.older
+        elif theirs is not None:
+            only_theirs.add(theirs.local)
+            theirs = theirs.older
+    for local in only_mine:
+        if local in only_theirs:
+            mine = _prepended(local, mine)
+    return mine
+
+
+@dataclass(eq=False, slots=True)
 class Flow:
     """`facts` gives narrower types by path. None of them is optional. A flow is never changed once it is made."""
 
     facts: dict[str, Type]
     is_reachable: bool = True
+    assigned: Assigned | None = None
+
+    def has_assigned(self, local: Local) -> bool:
+        if not local.starts_unassigned or not self.is_reachable:
+            return True
+        link = self.assigned
+        while link is not None and link.local is not local:
+            link = link.older
+        return link is not None
+
+    def assigning(self, local: Local) -> Flow:
+        return self if self.has_assigned(local) else Flow(self.facts, True, _prepended(local, self.assigned))
 
     def known_type(self, expr: Expr) -> Type | None:
         return self.facts.get(path_of(expr)) if self.facts else None
@@ -47,7 +91,7 @@ class Flow:
             return self
         facts = self.facts.copy()
         facts[path] = type
-        return Flow(facts)
+        return Flow(facts, True, self.assigned)
 
     def forgetting(self, target: Expr) -> Flow:
         """What is still known after an assignment to `target`."""
@@ -56,7 +100,9 @@ class Flow:
         path = path_of(target)
         if not path or not any(known.startswith(path) for known in self.facts):
             return self
-        return Flow({known: type for known, type in self.facts.items() if not known.startswith(path)})
+        return Flow(
+            {known: type for known, type in self.facts.items() if not known.startswith(path)}, True, self.assigned
+        )
 
     def forgetting_all(self, targets: list[Expr]) -> Flow:
         flow = self
@@ -78,7 +124,7 @@ class Flow:
                 either = types.one_of([mine, theirs])
                 if either is not None:
                     facts[path] = either
-        return Flow(facts)
+        return Flow(facts, True, _in_both(self.assigned, other.assigned))
 
 
 UNREACHABLE: Final = Flow({}, False)

@@ -221,11 +221,14 @@ def _comprehend(cx: Context, expr: syntax.Comprehension, hint: Type | None) -> I
         walk = Walk([], [], cx.label())
         item = walk_over(cx, clause.source, walk)
         if clause is expr.clauses[0]:
+            cx.repetitions += 1
             walk.setup.append(cx.block(prelude, []))
             count = walk.count if len(expr.clauses) == 1 and not clause.tests else None
         _shadow(cx, clause.target, bound)
         top = cx.label()
         inner = [assign(cx, clause.target, item)]
+        for name in bound:
+            cx.variables[name].is_fresh_each_time = cx.repetitions > 1
         body.append(_repeat(cx, walk, top, inner))
         body = inner
         for test in clause.tests:
@@ -236,6 +239,7 @@ def _comprehend(cx: Context, expr: syntax.Comprehension, hint: Type | None) -> I
     for name, local in cx.variables.items():
         if name not in bound:  # `:=` assigns in the function around the comprehension.
             outer_variables[name] = local
+    cx.repetitions -= 1
     cx.variables = outer_variables
     cx.flow = outer_flow
     return Iteration(cx.block(outermost + [done], [done]), item, body, done, prelude, count)

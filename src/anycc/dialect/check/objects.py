@@ -1,12 +1,13 @@
 """Making objects, reading and writing their attributes, and testing their classes."""
 
 from anycc.dialect.check.calls import (
+    call_builtin,
     call_method,
     call_runtime,
-    call_template,
     invoke,
     method_of,
     no_such_member,
+    prepare_call,
     read_tag,
     subclass_instance,
 )
@@ -23,8 +24,9 @@ from anycc.dialect.check.conversions import (
 )
 from anycc.dialect.errors import DialectError
 from anycc.dialect.model import tree
-from anycc.dialect.model.classes import field_type, find_field
+from anycc.dialect.model.classes import all_fields, field_type, find_field
 from anycc.dialect.model.entities import Class, Entity
+from anycc.dialect.model.initialisers import runs_every_base
 from anycc.dialect.model.tree import Checked, Const, Load, Node
 from anycc.dialect.model.types import Field, Instance, Kind, Type, is_subtype
 from anycc.dialect.parse import syntax
@@ -39,15 +41,34 @@ def construct(cx: Context, instance: Instance, arguments: list[Argument], positi
     made = cx.hold(tree.Allocate(instance), steps)
     if definition.has_tag():
         steps.append(tree.Store(cx.types.none, made, Const(cx.types.int32, definition.tag)))
-    root = cx.program.instance(definition.root(), [], position) if not definition.root().variables else instance
-    if is_builtin(root, "Exception"):  # A subclass need not call its base's `__init__`.
-        steps.append(invoke(cx, cx.retype(made, root), "__init__", [], position))
+    for place in all_fields(cx.program, instance):
+        if place.flag is not None:
+            steps.append(tree.Store(cx.types.none, made, cx.boolean(False), place.flag))
     template = method_of(cx, instance, "__init__")
-    if template is not None:
-        steps.append(call_template(cx, template, [Argument("", Checked(position, made))] + arguments, position, None))
-    elif arguments:
-        raise DialectError(position, f"'{definition.name}' takes no arguments")
+    if template is None:
+        if arguments:
+            raise DialectError(position, f"'{definition.name}' takes no arguments")
+        return cx.sequence(steps, made)
+    receiver = Argument("", Checked(position, made))
+    function, values, first = prepare_call(cx, template, [receiver] + arguments, position, None)
+    steps.extend(first)
+    root = cx.program.instance(definition.root(), [], position) if not definition.root().variables else instance
+    if is_builtin(root, "Exception") and not runs_every_base(definition):
+        values = [cx.hold(value, steps) for value in values]
+        positional = values[1 : 1 + sum(1 for argument in arguments if not argument.keyword)]
+        steps.append(_describe_exception(cx, cx.retype(made, root), positional, position))
+    steps.append(tree.Call(function.result, function.symbol, values))
     return cx.sequence(steps, made)
+
+
+def _describe_exception(cx: Context, error: Node, arguments: list[Node], position: int) -> Node:
+    """Until `Exception.__init__` gives it another, an exception's text is that of its positional arguments."""
+    if not all(value.type.required().is_number() or is_builtin(value.type.required(), "str") for value in arguments):
+        return invoke(cx, error, "leave_without_text", [], position)
+    if not arguments:
+        return invoke(cx, error, "__init__", [], position)
+    shown = Checked(position, arguments[0] if len(arguments) == 1 else cx.pack(arguments))
+    return invoke(cx, error, "__init__", [call_builtin(cx, "str", shown)], position)
 
 
 def construct_generic(cx: Context, definition: Class, call: syntax.Call, hint: Type | None) -> Node:
@@ -96,16 +117,20 @@ def read_attribute(cx: Context, owner: Node, name: str, position: int) -> Node:
     if not isinstance(type, Instance):
         raise no_such_member(type, name, position)
     place = field_of(cx, type, name)
+    steps: list[Node] = []
     if place is not None:
+        if place.flag is not None:
+            owner = cx.hold(owner, steps)
+            is_assigned = Load(cx.types.boolean, owner, place.flag)
+            steps.append(cx.trap_unless(is_assigned, f"the field '{name}' has not been assigned", position))
         load = Load(field_type(cx.program, type, place, position), owner, place)
-        return widen(cx, cx.program.fold(load) if type.definition.is_frozen else load)
+        return cx.sequence(steps, widen(cx, cx.program.fold(load) if type.definition.is_frozen else load))
     if name == "__class__":
         return widen(cx, read_tag(cx, owner))
     if is_property(cx, type, name):
         return invoke(cx, owner, name, [], position)
     if not type.choices:
         raise no_such_member(type, name, position)
-    steps: list[Node] = []
     held = cx.hold(owner, steps)
     values = [read_attribute(cx, cx.retype(held, choice), name, position) for choice in type.choices]
     return cx.sequence(steps, by_choice(cx, held, values, position))
@@ -152,7 +177,10 @@ def write_attribute(cx: Context, owner: Node, name: str, value: Node, position: 
     if cx.program.options.checked and not cx.module.is_runtime:
         value = cx.hold(value, steps)
         steps.append(check_references(cx, owner, value, cx.site(position), position))
-    return cx.sequence(steps, tree.Store(cx.types.none, owner, value, place))
+    store = tree.Store(cx.types.none, owner, value, place)
+    if place.flag is None:
+        return cx.sequence(steps, store)
+    return cx.sequence(steps + [store], tree.Store(cx.types.none, owner, cx.boolean(True), place.flag))
 
 
 def check_references(cx: Context, holder: Node, value: Node, site: Node, position: int) -> Node:

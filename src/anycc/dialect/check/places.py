@@ -186,6 +186,7 @@ def _assign_local(cx: Context, target: syntax.Name, value: Node, rebinds: bool) 
     if converted is None:
         message = f"'{target.name}' is '{local.type.name}', so it cannot take '{value.type.name}'"
         raise DialectError(target.position, message + "; annotate it, or use another variable")
+    cx.flow = cx.flow.assigning(local)
     return tree.Set(cx.types.none, local, converted)
 
 

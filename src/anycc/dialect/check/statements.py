@@ -192,11 +192,13 @@ class Checker(Context):
         walk = Walk([], [], self.label())
         target = statement.target
         if target is None:
+            self.repetitions += 1
             self.flow = self.flow.forgetting_all(statement.assigned)
             outcome = self.test(statement.source)
             walk.advance.append(self.jump_unless(outcome.node, walk.done))
         else:
             item = walk_over(self, statement.source, walk)
+            self.repetitions += 1
             self.flow = self.flow.forgetting_all(statement.assigned)
             exhausted = self.flow
             walk.advance.append(assign(self, target, item, rebinds=True))
@@ -204,6 +206,7 @@ class Checker(Context):
         self.loops.append(exits)
         body = self.branch(statement.body, outcome.if_true)
         self.loops.pop()
+        self.repetitions -= 1
         otherwise = self.branch(statement.otherwise, outcome.if_false)
         self.flow = self.merge(self.flow, exits.at_end)
         steps = walk.setup + [exits.top, tree.At(self.types.none, statement.position)] + walk.advance

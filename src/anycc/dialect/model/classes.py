@@ -4,6 +4,7 @@ from typing import Final
 
 from anycc.dialect.errors import DialectError
 from anycc.dialect.model.entities import Class, Constant, Template
+from anycc.dialect.model.initialisers import sure_fields
 from anycc.dialect.model.loader import keyword_flag
 from anycc.dialect.model.program import Program
 from anycc.dialect.model.tree import Checked, Const, Scoped
@@ -26,7 +27,19 @@ def own_fields(program: Program, instance: Instance) -> dict[str, Field]:
             method = instance.definition.methods.get(name)
             if method is not None and method.parameters:
                 _declare_assigned(program, instance, method)
+        if instance.fields and not instance.definition.module.is_runtime:
+            _add_flags(program, instance)
     return instance.fields
+
+
+def _add_flags(program: Program, instance: Instance) -> None:
+    sure = sure_fields(instance.definition)
+    for name, place in instance.fields.items():
+        inherited = None if instance.base is None else find_field(program, instance.base, name)
+        if inherited is not None:
+            place.flag = inherited.flag
+        elif name not in sure:
+            place.flag = Field("", program.types.boolean)
 
 
 def find_field(program: Program, instance: Instance, name: str) -> Field | None:
@@ -124,15 +137,23 @@ def lay_out(program: Program, instance: Instance) -> None:
                 raise DialectError(definition.definition.position, f"'{place.name}' must keep its base's type")
             place.offset = inherited.offset
             continue
-        offset = align_up(len(occupied), type.align) if definition.module.is_runtime else 0
-        while any(occupied[offset : offset + type.size]):
-            offset += type.align
-        occupied.extend([False] * (offset + type.size - len(occupied)))
-        for index in range(offset, offset + type.size):
-            occupied[index] = True
-        place.offset = offset
+        place.offset = _occupy(
+            occupied, type, align_up(len(occupied), type.align) if definition.module.is_runtime else 0
+        )
+        if place.flag is not None:
+            place.flag.offset = _occupy(occupied, program.types.boolean, 0)
     instance.occupied = occupied
     instance.is_laid_out = True
+
+
+def _occupy(occupied: list[bool], type: Type, offset: int) -> int:
+    """Take the first gap from `offset` on that the type fits."""
+    while any(occupied[offset : offset + type.size]):
+        offset += type.align
+    occupied.extend([False] * (offset + type.size - len(occupied)))
+    for index in range(offset, offset + type.size):
+        occupied[index] = True
+    return offset
 
 
 def object_size(instance: Instance) -> int:

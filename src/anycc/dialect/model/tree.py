@@ -21,6 +21,9 @@ class Local(Entity):
     owner: Function
     is_temporary: bool = False  # Set once, before every use.
     is_unsure: bool = False  # It took a `Narrowed` value, so what is known of it needs checking too.
+    starts_unassigned: bool = False
+    flag: Local | None = None  # Whether it has been assigned, if some read cannot be sure of that.
+    is_fresh_each_time: bool = False  # It belongs to a comprehension that one call may run more than once.
     frame_offset: int = -1  # Where it lives in its owner's frame, if a closure uses it.
 
 
@@ -40,6 +43,7 @@ class Function:
     parameters: list[Local] = field(default_factory=list)
     parent: Function | None = None
     frame_size: int = 0
+    flags: list[Local] = field(default_factory=list)  # Of its locals. They start out false.
     make_body: Callable[[Function], Node] | None = None  # For a function that has no source of its own.
     body: Node | None = None
     in_progress: bool = False

@@ -78,6 +78,7 @@ class Field:
     default: Expr | None = None  # Of a dataclass's field.
     in_init: bool = False
     is_compared: bool = False
+    flag: Field | None = None  # Whether it has been assigned, unless that is sure.
 
 
 class Instance(Type):

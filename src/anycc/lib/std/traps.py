@@ -14,9 +14,18 @@ class Error:
     """`Exception`."""
 
     def __init__(self, message: str = "") -> None:
-        self._message = message
+        self._message: str | None = message
+
+    def leave_without_text(self) -> None:
+        """Stands in for `__init__` where the constructor's arguments are more than numbers and strings."""
+        self._message = None
+
+    def has_text(self) -> bool:
+        return self._message is not None
 
     def __str__(self) -> str:
+        if self._message is None:
+            trap("the exception has no text; pass one to 'super().__init__'")
         return self._message
 
 
@@ -59,8 +68,8 @@ def assertion_failed(location: SourceLocation, message: str) -> NoReturn:
     _report(f"{location.file}:{location.line}: assertion failed{': ' if message else ''}{message}", TRAP_STATUS)
 
 
-def uncaught(class_name: str, error: Exception) -> NoReturn:
-    _report(f"uncaught {class_name}: {error}", 1)
+def uncaught(class_name: str, error: Error) -> NoReturn:
+    _report(f"uncaught {class_name}: {error}" if error.has_text() else f"uncaught {class_name}", 1)
 
 
 def out_of_memory() -> NoReturn:
