@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from anycc.backend.cil.assembly import RUNTIME_CONFIG
+from anycc.backend.cil.tiering import RUNTIME_CONFIG
 from tests.harness.process import run
 from tests.harness.toolchain import Program, dotnet
 

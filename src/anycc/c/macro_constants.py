@@ -25,20 +25,27 @@ def macro_constants(
     reports = diagnostics.reports()
     warning_count = diagnostics.warning_count
     found: list[tuple[str, int, Expr]] = []
+    tried = preprocessor.context.macros.macros[0]
+    gave_up = False
     try:
         for number, macro in enumerate(preprocessor.context.macros.macros):
             is_current = number > 0 and macro.name.macro == number
             if is_current and macro.body and not macro.is_function_like and is_wanted(macro.location):
+                tried = macro
                 value = _value_of(cx, preprocessor, macro)
                 if value is not None and diagnostics.error_count == 0:
                     found.append((macro.name.text, macro.location, value))
                 diagnostics.error_count = 0
     except FatalError:
-        diagnostics.error_count = 0  # A macro ran into a limit, which leaves the preprocessor unfit for the rest.
+        gave_up = True
+    diagnostics.error_count = 0
     diagnostics.take_output()
     diagnostics.warning_count = warning_count
     for report in reports:
         diagnostics.absorb(report, 0, 0)
+    if gave_up:
+        text = f"macro '{tried.name.text}' runs into a limit, so it and later macros are not constants of a library"
+        diagnostics.warning("", tried.location, text)
     return found
 
 

@@ -145,6 +145,6 @@ int main(void) {
     threads();
     report("threads");
     if (!setjmp(escape)) descend(30000);
-    printf("%g %s\n", 1.5e-7, "back");
+    printf("%g %g %g %s\n", 1.5e-7, -0.0, -0.0f, "back");
     return 0;
 }

@@ -15,18 +15,11 @@ from anycc.backend.cil.public_api import define_public_api
 from anycc.backend.cil.signatures import VOID, method_signature
 from anycc.backend.cil.storage import Image, Storage
 from anycc.backend.cil.support import Support, function_signature
+from anycc.backend.cil.tiering import RUNTIME_CONFIG, implementation_flags
 from anycc.backend.cil.translation import MAX_VARIABLES, Translation
 from anycc.ir.module import Module, Symbol
 from anycc.ir.packing import unpack
 from anycc.lib.std.regions import region
-
-RUNTIME_CONFIG: Final = """{
-  "runtimeOptions": {
-    "rollForward": "Major",
-    "framework": { "name": "Microsoft.NETCore.App", "version": "8.0.0" }
-  }
-}
-"""
 
 _METHODS_PER_CLASS: Final = 16384  # The runtime's limit is near 65,536.
 
@@ -95,7 +88,7 @@ def _declare_functions(metadata: Metadata, module: Module, name_the_width: bool)
             owner = metadata.add_static_class("private", f"<{prefix}>" + (str(count) if count else ""))
         count += 1
         signature = function_signature(symbol.signature)
-        methods[symbol.index] = metadata.add_method(owner, "assembly static", symbol.name, signature)
+        methods[symbol.index] = metadata.add_method(owner, "assembly static" + implementation_flags(symbol), symbol.name, signature)
     return methods
 
 

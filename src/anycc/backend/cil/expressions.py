@@ -14,6 +14,7 @@ from anycc.backend.cil.tables import FIELD
 from anycc.backend.cil.translation import Translation
 from anycc.backend.cil.trees import Trees
 from anycc.backend.cil.variables import Variables
+from anycc.ir.fold import minimum, sign_extend
 from anycc.ir.function import Function, Inst
 from anycc.ir.ops import ATOMIC, CAUGHT, OPS, UNALIGNED, VOLATILE, Kind, Op
 from anycc.ir.types import SCALARS, TYPES, Scalar, Ty
@@ -73,10 +74,11 @@ class Expressions:
             self.code.int32(bits)
         elif ty is Ty.I64:
             self.code.int64(bits)
-        elif ty is Ty.F32:
-            self._float_constant(ty, bits, bits & 0x7FC00000 == 0x7F800000 and bits & 0x3FFFFF != 0)
+        elif _is_fragile(ty, bits):
+            self.constant(Ty.I32 if ty is Ty.F32 else Ty.I64, sign_extend(bits, TYPES[ty].bits))
+            self._call_core(selection.BITCASTS[ty])
         else:
-            self._float_constant(ty, bits, False)
+            self.code.op_with(selection.LOAD_FLOATS[ty], bits, TYPES[ty].bits // 8)
 
     def address(self, base: Inst, offset: int) -> None:
         if base.op is Op.SLOT:
@@ -134,16 +136,6 @@ class Expressions:
     def _values(self, values: list[Inst]) -> None:
         for value in values:
             self.value(value)
-
-    def _float_constant(self, ty: Ty, bits: int, is_signalling: bool) -> None:
-        """The JIT widens a float constant to a double, which would make a signalling NaN quiet."""
-        if is_signalling:
-            self.code.int32(bits)
-            self._call_core(selection.BITCASTS[ty])
-        elif ty is Ty.F32:
-            self.code.op_with(selection.LOAD_FLOAT32, bits)
-        else:
-            self.code.op_with(selection.LOAD_FLOAT64, bits, 8)
 
     def _native(self, value: Inst) -> None:
         """Push a pointer-wide integer as a native one. Only under `wide` can the two differ."""
@@ -328,6 +320,13 @@ class Expressions:
 
     def _call_core(self, method: str) -> None:
         self.code.op_with(opcodes.CALL, self._support.core_method(method))
+
+
+def _is_fragile(ty: Ty, bits: int) -> bool:
+    """As a constant, a signalling NaN turns quiet when the JIT widens it, and Mono for s390x loses a zero's sign."""
+    if ty is Ty.F64:
+        return bits == minimum(Ty.I64)
+    return bits == 0x80000000 or (bits & 0x7FC00000 == 0x7F800000 and bits & 0x3FFFFF != 0)
 
 
 def _is_carved(slot: Inst) -> bool:

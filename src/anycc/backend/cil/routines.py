@@ -41,6 +41,16 @@ _PORTABLE: Final = {
         ldloc result; ret""",
 }
 
+# The last resort stores the low half in memory, which is slower.
+_BMI2: Final = "[System.Runtime.Intrinsics]System.Runtime.Intrinsics.X86.Bmi2/X64"
+_ARM64: Final = "[System.Runtime.Intrinsics]System.Runtime.Intrinsics.Arm.ArmBase/Arm64"
+_HIGH_PRODUCT_BY_MACHINE: Final = f"""
+    .local uint64 low; call bool {_BMI2}::get_IsSupported(); brfalse arm
+    ldarg a; ldarg b; call uint64 {_BMI2}::MultiplyNoFlags(uint64, uint64); ret
+    arm: call bool {_ARM64}::get_IsSupported(); brfalse other
+    ldarg a; ldarg b; call uint64 {_ARM64}::MultiplyHigh(uint64, uint64); ret
+    other: ldarg a; ldarg b; ldloca low; call uint64 System.Math::BigMul(uint64, uint64, uint64&)"""
+
 _HIGH_PRODUCT: Final = """
     .local int64 middle
     ldarg a; conv.u4; conv.u8; ldarg b; conv.u4; conv.u8; mul; ldc 32; shr.un
@@ -129,7 +139,7 @@ def _add_optional(table: dict[str, Routine], name: str, result: str, inputs: str
     load = "ldarg a; ldarg b" if "," in inputs else "ldarg a"
     choice = f"ldsfld $modern; brfalse old; {load}; call @{name}New; ret; old: {load}; call @{name}Old; ret"
     table[name] = Routine(f"{_INLINE} {result} {name}({inputs})", choice)
-    table[name + "New"] = Routine(f"{_INLINE} {result} {name}New({inputs})", f"{load}; {newer}; ret")
+    table[name + "New"] = Routine(f"{_INLINE} {result} {name}New({inputs})", f"{newer}; ret")
     table[name + "Old"] = Routine(f"assembly static {result} {name}Old({inputs})", portable)
 
 
@@ -155,14 +165,13 @@ def _make_table() -> dict[str, Routine]:
         ty = f"int{bits}"
         widen = "conv.u8" if bits == 64 else ""
         for name, template in _PORTABLE.items():
-            newer = f"call int32 {_BITS}::{name}(u{ty}); {widen}"
+            newer = f"ldarg a; call int32 {_BITS}::{name}(u{ty}); {widen}"
             if name == "ReverseEndianness":
-                newer = f"call {ty} {_BYTES}::{name}({ty})"
+                newer = f"ldarg a; call {ty} {_BYTES}::{name}({ty})"
             portable = template.replace("{bits}", str(bits)).replace("{widen}", widen)
             _add_optional(table, f"{name}{bits}", ty, f"{ty} a", newer, portable)
         _add_atomics(table, bits)
-    big_mul = ".local uint64 low; ldloca low; call uint64 System.Math::BigMul(uint64, uint64, uint64&)"
-    _add_optional(table, "HighProduct", "int64", "int64 a, int64 b", big_mul, _HIGH_PRODUCT)
+    _add_optional(table, "HighProduct", "int64", "int64 a, int64 b", _HIGH_PRODUCT_BY_MACHINE, _HIGH_PRODUCT)
     return table
 
 

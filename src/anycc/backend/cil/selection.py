@@ -109,5 +109,4 @@ FENCE: Final = "void System.Threading.Interlocked::MemoryBarrier()"
 LOADS: Final = sequence("nop ldind.i1 ldind.u1 ldind.i2 ldind.u2 ldind.i4 ldind.i8 ldind.r4 ldind.r8")
 STORES: Final = sequence("nop stind.i1 stind.i1 stind.i2 stind.i2 stind.i4 stind.i8 stind.r4 stind.r8")
 
-LOAD_FLOAT32: Final = OPCODES["ldc.r4"]
-LOAD_FLOAT64: Final = OPCODES["ldc.r8"]
+LOAD_FLOATS: Final = {Ty.F32: OPCODES["ldc.r4"], Ty.F64: OPCODES["ldc.r8"]}

@@ -10,7 +10,7 @@ from anycc.backend.cil.storage import Area, Block, Fixups
 from anycc.backend.cil.translation import Translation
 from anycc.ir.types import Ty
 
-_STACK_SIZES: Final = {4: 64 << 20, 8: 1 << 30}  # By the machine's pointer size. Unused stack costs no memory.
+_STACK_SIZES: Final = {4: 64 << 20, 8: 256 << 20}  # By the machine's pointer size. Unused stack costs no memory.
 _LARGEST_BLOCK_TO_CLEAR: Final = 1 << 20
 _THREAD: Final = "System.Threading.Thread"
 
