@@ -1,6 +1,9 @@
 """The PE file and its metadata, through an independent reader."""
 
+import re
+
 import dnfile
+import pytest
 
 from tests.harness.process import ROOT
 
@@ -30,3 +33,28 @@ def test_indexes_grow_past_16_bits(anycc):
 def test_arguments_arrive_as_utf8(anycc):
     text = '#include <stdio.h>\nint main(int n, char **v) { while (*++v) printf("[%s]", *v); return n; }'
     assert anycc.build(anycc.write("main.c", text)).run("é€", "", "a b", status=4).stdout == "[é€][][a b]"
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_stack_trace_names_the_c_lines(anycc, level):
+    anycc.write(
+        "far.h", "\n" * 9000 + "static int *volatile nothing;\nstatic int peek(void) {\n  return *nothing;\n}\n"
+    )
+    text = """#include "far.h"
+        __attribute__((noinline)) int inner(int n) {
+            int value = peek();
+            return value + n;
+        }
+        int main(int n, char **v) {
+            n = inner(n);
+            return n + 1;
+        }"""
+    anycc.write("main.c", text)
+    result = anycc.build("main.c", "-g", level).run(status=None)
+    assert result.status != 0
+    assert "NullReferenceException" in result.stderr
+    assert re.findall(r"(far\.h|main\.c):line (\d+)", result.stderr) == [
+        ("far.h", "9003"),
+        *([("main.c", "3")] if level == "-O0" else []),
+        ("main.c", "7"),
+    ]

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.cil.csharp import build_csharp
+
 PROGRAM = r"""
 #include <stdio.h>
 typedef void *handle;
@@ -69,3 +71,33 @@ def test_a_faulty_import_is_a_located_error(anycc, text, message):
     errors = anycc.refuse(f'__cli_import("{text}")\nint f(int);\nint main(void) {{ return f(1); }}')
     assert errors.startswith("main.c:")
     assert f"error: in the __cli_import of 'f': {message}" in errors
+
+
+HELPER = """
+namespace Tools {
+    public class Base { public int Twice(int n) => 2 * n; }
+    public class Box : Base { public static int Count = 4; public static int Length(string text) => text.Length; }
+}
+"""
+
+
+def test_an_assembly_given_with_r_is_searched_and_checked(anycc):
+    build_csharp(anycc.write("Helper.cs", HELPER), anycc.folder / "Helper.dll", "-target:library")
+    text = """
+        __cli_import("Tools.Box::Length") int length(const char *);
+        __cli_import("new Tools.Box()") void *new_box(void);
+        __cli_import("instance int32 Tools.Box::Twice(int32)") int twice(void *, int);
+        __cli_import("field int32 [Helper]Tools.Box::Count") int count(void);
+        int main(void) { return twice(new_box(), length("abc")) + count(); }
+    """
+    anycc.run_source(text, "-r", "Helper.dll", status=10)
+    for member, message in [
+        ("Tools.Box::Size", "'Tools.Box' has no member 'Size'\n"),
+        ("Tools.Box::Length", "'Tools.Box' has no member 'Length' with this signature"),
+        ("[Helper]Tools.Bag::Length", "Helper has no type 'Tools.Bag'"),
+        ("Tools.Bag::Length", "'Tools.Bag' is not in the base library"),
+    ]:
+        text = f'__cli_import("{member}") int f(int); int main(void) {{ return f(1); }}'
+        assert message in anycc.refuse(text, "-r", "Helper.dll")
+    anycc.write("Cut.dll", (anycc.folder / "Helper.dll").read_bytes()[:900])
+    assert "Cut.dll: this is not a .NET assembly" in anycc.refuse("int main(void) {}", "-r", "Cut.dll")

@@ -138,9 +138,14 @@ def test_stamp(anycc, flags, machine, is_64_bit, requires_32_bits):
 
 
 def test_dynamic_keeps_one_copy_of_what_is_the_same(anycc):
-    source = anycc.write(
-        "main.c", 'char text[] = "' + "x" * 50000 + '"; int main(int n, char **v) { return text[n]++; }'
-    )
-    program = anycc.build(source, "--arch", "dynamic")
-    program.run(status=ord("x"))
+    text = f"""
+        char text[] = "{"x" * 50000}";
+        int square(int n) {{ return n * n; }}
+        int width(int n) {{ return n * sizeof(long); }}
+        int scaled(int n) {{ return width(n); }}
+        int main(int n, char **v) {{ return text[n]++ + square(2) + scaled(1); }}"""
+    program = anycc.build(anycc.write("main.c", text), "--arch", "dynamic", "-O0")
+    program.run(status=ord("x") + 4 + 8)
     assert program.path.read_bytes().count(b"x" * 50000) == 1
+    names = [str(row.Name) for row in dnfile.dnPE(program.path).net.mdtables.MethodDef]
+    assert [names.count(name) for name in ["square", "width", "scaled"]] == [1, 2, 2]

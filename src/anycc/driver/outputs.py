@@ -6,6 +6,7 @@ from anycc.backend.c.unit import write_c
 from anycc.backend.cil.assembly import RUNTIME_CONFIG, Assembly, write_assembly
 from anycc.backend.cil.metadata import RUNTIME_LIBRARY
 from anycc.backend.cil.options import AssemblyOptions, Machine
+from anycc.backend.cil.references import Reference, read_reference
 from anycc.backend.cil.runtime_library import write_runtime_library
 from anycc.backend.cil.translation import AssemblyError
 from anycc.backend.hosted.symbols import UnsupportedProgram
@@ -24,6 +25,7 @@ from anycc.ir.printer import format_module
 from anycc.lib.builtin import Arch
 from anycc.lib.std import system
 from anycc.source.diagnostics import FatalError
+from anycc.support.binary import MalformedData
 from anycc.target.target import ArchSet, Target
 
 _MACHINES: Final = {
@@ -90,11 +92,20 @@ def make_assembly(session: Session, modules: list[Module], name: str) -> Assembl
         library=options.shared,
         namespace=options.namespace,
         api_class=options.api_class,
+        debug=options.debug_info,
+        references=[_read_reference(path) for path in options.references],
     )
     try:
         return write_assembly(modules, wishes)
     except AssemblyError as error:
         _refuse(session, error.module, error.position, error.message)
+
+
+def _read_reference(path: str) -> Reference:
+    try:
+        return read_reference(stem(path), system.read_file(path))
+    except MalformedData:
+        raise DriverError(f"{path}: this is not a .NET assembly") from None
 
 
 def _add_api_header(session: Session, modules: list[Module], path: str) -> None:
@@ -111,6 +122,8 @@ def _add_api_header(session: Session, modules: list[Module], path: str) -> None:
 
 def write_assembly_files(options: Options, assembly: Assembly, path: str) -> None:
     """The assembly comes last, so that a build tool which sees it can count on the rest."""
+    if assembly.pdb:
+        system.write_file(f"{without_extension(path)}.pdb", assembly.pdb)
     if assembly.documentation:
         system.write_file(f"{without_extension(path)}.xml", assembly.documentation)
     if options.shared:

@@ -127,7 +127,9 @@ class ApiStructs:
             marshal = metadata.type_ref("System.Runtime.InteropServices.MemoryMarshal", assembly)
             create = metadata.member_ref(marshal, "CreateSpan", self._span_signature(variable, 1))
             method = metadata.add_method(owner, "private static", name, self._span_signature(element, 0))
-            self._support.fill(method, f"ldarg 0; ldarg 1; call #{metadata.method_spec(create, [element.signature])}; ret")
+            self._support.fill(
+                method, f"ldarg 0; ldarg 1; call #{metadata.method_spec(create, [element.signature])}; ret"
+            )
             metadata.remember(f"{owner}{name}", method)
         return metadata.recall(f"{owner}{name}")
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from anycc.backend.cil import startup
+from anycc.backend.cil.debug_info import DebugInfo
 from anycc.backend.cil.documentation import Documentation
 from anycc.backend.cil.functions import compile_function
 from anycc.backend.cil.imports import bind_import
@@ -12,10 +13,11 @@ from anycc.backend.cil.metadata import Metadata
 from anycc.backend.cil.options import AssemblyOptions
 from anycc.backend.cil.pe import write_pe
 from anycc.backend.cil.public_api import define_public_api
+from anycc.backend.cil.sharing import find_twins
 from anycc.backend.cil.signatures import VOID, method_signature
 from anycc.backend.cil.storage import Image, Storage
 from anycc.backend.cil.support import Support, function_signature
-from anycc.backend.cil.tiering import RUNTIME_CONFIG, implementation_flags
+from anycc.backend.cil.tiering import implementation_flags
 from anycc.backend.cil.translation import MAX_VARIABLES, Translation
 from anycc.ir.module import Module, Symbol
 from anycc.ir.packing import unpack
@@ -28,6 +30,7 @@ _METHODS_PER_CLASS: Final = 16384  # The runtime's limit is near 65,536.
 class Assembly:
     image: bytes
     documentation: bytes  # The XML file of a library with comments; else empty.
+    pdb: bytes  # Empty unless the options ask for it.
 
 
 def write_assembly(modules: list[Module], options: AssemblyOptions) -> Assembly:
@@ -39,14 +42,22 @@ def write_assembly(modules: list[Module], options: AssemblyOptions) -> Assembly:
     documentation = Documentation(options.name)
     initialiser = _declare_module_initialiser(metadata) if options.library else 0
     storages = _lay_out_data(metadata, modules)
-    methods = [_declare_functions(metadata, module, len(modules) > 1) for module in modules]
+    methods = [_declare_functions(metadata, modules[0], len(modules) > 1, {})]
+    shared: dict[int, int] = {}  # Methods of the first translation, by the symbols of the second.
+    if len(modules) > 1:
+        shared = {index: methods[0][twin.index] for index, twin in find_twins(modules[0], modules[1]).items()}
+        methods.append(_declare_functions(metadata, modules[1], True, shared))
     support = Support(metadata, [module.model.pointer_size for module in modules])
     translations = [
-        Translation(module, storages[index], support, methods[index], options.wide)
-        for index, module in enumerate(modules)
+        Translation(module, storages[index], support, methods[index], options) for index, module in enumerate(modules)
     ]
+    debug_info = DebugInfo()
     for translation in translations:
-        _define_functions(translation, options.library)
+        _define_support(translation)
+        for symbol in translation.module.symbols:
+            if symbol.body is not None and (translation is translations[0] or symbol.index not in shared):
+                with region():
+                    _define_function(translation, symbol, debug_info)
     startup.define_setup(translations, options.library)
     if options.library:
         constructors = startup.for_this_machine([_call_of_initialiser(each) for each in translations], "construct")
@@ -54,7 +65,9 @@ def write_assembly(modules: list[Module], options: AssemblyOptions) -> Assembly:
         define_public_api(translations, options, documentation)
     else:
         metadata.entry_point = startup.define_entry_point(translations)
-    return Assembly(write_pe(metadata, options.machine), documentation.finish())
+    pdb = debug_info.finish(metadata) if options.debug else b""
+    image = write_pe(metadata, options.machine, options.name + ".pdb" if pdb else "", debug_info.identity)
+    return Assembly(image, documentation.finish(), pdb)
 
 
 def _call_of_initialiser(translation: Translation) -> str:
@@ -76,41 +89,43 @@ def _lay_out_data(metadata: Metadata, modules: list[Module]) -> list[Storage]:
     return storages
 
 
-def _declare_functions(metadata: Metadata, module: Module, name_the_width: bool) -> list[int]:
-    methods = [0] * len(module.symbols)
+def _declare_functions(metadata: Metadata, module: Module, name_the_width: bool, shared: dict[int, int]) -> list[int]:
+    methods = [shared.get(symbol.index, 0) for symbol in module.symbols]
     prefix = f"C{module.model.pointer_size * 8}" if name_the_width else "C"
     owner = 0
     count = 0
     for symbol in module.symbols:
-        if symbol.signature is None or (symbol.foreign is not None and symbol.body is None):
+        if symbol.signature is None or symbol.index in shared or (symbol.foreign is not None and symbol.body is None):
             continue
         if count % _METHODS_PER_CLASS == 0:
             owner = metadata.add_static_class("private", f"<{prefix}>" + (str(count) if count else ""))
         count += 1
         signature = function_signature(symbol.signature)
-        methods[symbol.index] = metadata.add_method(owner, "assembly static" + implementation_flags(symbol), symbol.name, signature)
+        methods[symbol.index] = metadata.add_method(
+            owner, "assembly static" + implementation_flags(symbol), symbol.name, signature
+        )
     return methods
 
 
-def _define_functions(translation: Translation, is_library: bool) -> None:
+def _define_support(translation: Translation) -> None:
+    """What the C functions call, apart from each other."""
     symbols = translation.module.symbols
     if translation.storage.thread.size > 0:
         startup.define_thread_base(translation)
-    if is_library:
+    if translation.options.library:
         define_jump_routines(translation)
     for symbol in symbols:
         if symbol.foreign is not None and symbol.body is None:
             translation.methods[symbol.index] = bind_import(translation, symbol, symbol.foreign)
         elif symbol.signature is not None and symbol.body is None:
             translation.support.fill(translation.methods[symbol.index], "call @Trap; throw")
-    for symbol in symbols:
-        if symbol.body is not None:
-            with region():
-                _define_function(translation, symbol)
 
 
-def _define_function(translation: Translation, symbol: Symbol) -> None:
+def _define_function(translation: Translation, symbol: Symbol, debug_info: DebugInfo) -> None:
     code = compile_function(translation, unpack(translation.module, symbol))
     if len(code.locals) > MAX_VARIABLES:
         raise translation.error(symbol, f"'{symbol.name}' needs more than the {MAX_VARIABLES} locals that .NET allows")
-    translation.metadata.set_body(translation.methods[symbol.index], code)
+    method = translation.methods[symbol.index]
+    locals_token = translation.metadata.set_body(method, code)
+    if translation.options.debug:
+        debug_info.add_method(method, code, locals_token, translation.module.files)

@@ -51,15 +51,14 @@ class _Jump:
 
 
 class Code:
-    """Jumps are kept apart from the other instructions until `finish` knows how long each must be."""
+    """Jumps are kept apart from the other instructions until `write_body` knows how long each must be."""
 
     def __init__(self) -> None:
         self.locals: list[bytes] = []
         self.handlers: list[Handler] = []
         self.max_stack = 8
         self.zeroes_locals = False
-        self.instruction_count = 0
-        self.variable_uses = 0
+        self.source_marks: list[tuple[int, int]] = []  # A label, and the position of the source that starts there.
         self._bytes = bytearray()
         self._jumps: list[_Jump] = []
         self._label_positions: list[int] = []
@@ -67,7 +66,6 @@ class Code:
         self._jump_bytes: list[int] = []  # For each n, the size of the first n jumps together.
 
     def op(self, opcode: int) -> None:
-        self.instruction_count += 1
         if opcode > 0xFF:
             self._bytes.append(0xFE)
         self._bytes.append(opcode & 0xFF)
@@ -92,8 +90,8 @@ class Code:
         else:
             self.op_with(_LDC_I4, value)
 
-    def int64(self, value: int, fewest_instructions: bool = False) -> None:
-        if fewest_instructions or not -0x80000000 <= value <= 0xFFFFFFFF:
+    def int64(self, value: int) -> None:
+        if not -0x80000000 <= value <= 0xFFFFFFFF:
             self.op_with(_LDC_I8, value, 8)
         else:
             self.int32(value)
@@ -104,7 +102,6 @@ class Code:
         return len(self.locals) - 1
 
     def variable(self, access: Access, index: int) -> None:
-        self.variable_uses += 1
         if index < 4 and access.tiny:
             self.op(access.tiny + index)
         elif index < 256:
@@ -122,24 +119,26 @@ class Code:
         self._label_positions[label] = len(self._bytes)
         self._jumps_before_label[label] = len(self._jumps)
 
+    def mark_source(self, position: int) -> None:
+        label = self.new_label()
+        self.place(label)
+        self.source_marks.append((label, position))
+
     def branch(self, opcode: int, label: int) -> None:
-        self.instruction_count += 1
         self._jumps.append(_Jump(len(self._bytes), opcode, label, None, 5))
 
     def jump(self, label: int) -> None:
         self.branch(BR, label)
 
     def switch(self, labels: list[int]) -> None:
-        self.instruction_count += 1
         self._jumps.append(_Jump(len(self._bytes), SWITCH, -1, labels, 5 + 4 * len(labels)))
 
     def offset_of(self, label: int) -> int:
-        """Where a label ended up; valid after `finish`."""
+        """Where a label ended up; valid after `write_body`."""
         assert self._label_positions[label] >= 0, "a label was never placed"
         return self._label_positions[label] + self._jump_bytes[self._jumps_before_label[label]]
 
-    def finish(self) -> bytearray:
-        """The instruction stream."""
+    def _instructions(self) -> bytearray:
         self._measure_jumps()
         for _ in range(_RELAXATION_ROUNDS):
             self._shorten_jumps()
@@ -161,8 +160,9 @@ class Code:
         out.extend(self._bytes[copied:])
         return out
 
-    def write_body(self, out: bytearray, instructions: bytearray, locals_token: int) -> int:
-        """Append the header, the finished instructions and the handlers; give the offset. [ECMA-335 II.25.4]"""
+    def write_body(self, out: bytearray, locals_token: int) -> int:
+        """Append the header, the instructions and the handlers; give the offset. [ECMA-335 II.25.4]"""
+        instructions = self._instructions()
         is_tiny = len(instructions) < 64 and self.max_stack <= 8 and locals_token == 0 and not self.handlers
         if not is_tiny:
             pad_to(out, 4)

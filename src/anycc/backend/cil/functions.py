@@ -25,7 +25,7 @@ class _FunctionWriter:
     def __init__(self, translation: Translation, fn: Function) -> None:
         self._translation = translation
         self._fn = fn
-        self._trees = Trees(fn)
+        self._trees = Trees(fn, translation.options.debug)
         variables = Variables(fn, self._trees)
         self._variable_of = variables.of
         self._push = Expressions(translation, fn, self._trees, variables)
@@ -46,9 +46,13 @@ class _FunctionWriter:
             self._next = order[place + 1] if place + 1 < len(order) else None
             self._code.place(self._labels[block.index])
             roots = self._trees.roots[block.index]
-            for index in range(len(roots) - 1):
-                self._statement(roots[index])
-            self._terminator(block, roots[-1])
+            for root in roots:
+                if self._translation.options.debug:
+                    self._code.mark_source(root.position)
+                if root is roots[-1]:
+                    self._terminator(block, root)
+                else:
+                    self._statement(root)
         return self._code
 
     def _plan_copies(self, block: Block) -> None:

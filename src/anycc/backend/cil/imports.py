@@ -76,6 +76,7 @@ class _Binder:
         self._symbol = symbol
         self._foreign = foreign
         self._notation = Notation(self._metadata, _full_form(foreign))
+        self._notation.references = translation.options.references
         self._assembler = Assembler(self._metadata, Code())
         self._next_argument = 0
         self._catches = False
@@ -113,7 +114,10 @@ class _Binder:
             self._emit("ldsfld $modern")
             self._give_number(signatures.BOOL)
             return self._translation.support.modern if self._foreign.result is Scalar.I32 else 0
-        if notation.accept_word("release"):
+        if notation.accept_word("debug"):
+            self._emit(f"ldc {1 if self._translation.options.debug else 0}")
+            self._give_number(signatures.BOOL)
+        elif notation.accept_word("release"):
             self._take_number(NINT)
             self._emit("call @Release")
             self._give_number(VOID)

@@ -207,12 +207,11 @@ class Metadata:
         )
         self.tables.add(tables.CUSTOM_ATTRIBUTE, [parent, constructor, self.tables.blob(b"\1\0" + arguments + b"\0\0")])
 
-    def set_body(self, method: int, code: Code) -> None:
-        self.set_finished_body(method, code, code.finish())
-
-    def set_finished_body(self, method: int, code: Code, instructions: bytearray) -> None:
+    def set_body(self, method: int, code: Code) -> int:
+        """Gives the token of the locals' signature, or 0."""
         locals_token = self.signature_token(locals_signature(code.locals)) if code.locals else 0
-        self.tables.set_cell(method, 0, code.write_body(self.bodies, instructions, locals_token))
+        self.tables.set_cell(method, 0, code.write_body(self.bodies, locals_token))
+        return locals_token
 
     def serialise(self, code_address: int) -> bytes:
         rows = self.tables

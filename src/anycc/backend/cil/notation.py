@@ -9,6 +9,7 @@ from typing import Final, NoReturn
 
 from anycc.backend.cil import signatures
 from anycc.backend.cil.metadata import CORE_LIBRARY, Metadata
+from anycc.backend.cil.references import Reference
 from anycc.backend.cil.signatures import field_signature, instantiated, method_signature, named_type
 
 _PUNCTUATION: Final = "()[]<>,*&:! "
@@ -53,6 +54,8 @@ class CliType:
     signature: bytes
     passing: Passing
     actual: bytes  # The signature with the owner's type arguments put in for `!0`, `!1`, ...
+    name: str = ""
+    reference: Reference | None = None  # The assembly that defines it, if that is at hand.
 
 
 @dataclass(eq=False, slots=True)
@@ -73,6 +76,7 @@ class Notation:
 
     def __init__(self, metadata: Metadata, text: str) -> None:
         self.names_assembly = False
+        self.references: list[Reference] = []
         self._metadata = metadata
         self._text = text
         self._at = 0
@@ -160,8 +164,7 @@ class Notation:
         """field: 'instance'? type owner '::' name"""
         has_this = self.accept_word("instance")
         result, owner, name = self._head()
-        owner_token = self._metadata.type_token(owner.signature)
-        token = self._metadata.member_ref(owner_token, name, field_signature(result.signature))
+        token = self._member_token(owner, name, field_signature(result.signature))
         return Member(token, owner, has_this, result, [])
 
     def signature(self) -> bytes:
@@ -192,8 +195,13 @@ class Notation:
         self.expect("(")
         parameters = self._types(")")
         blob = method_signature(result.signature, [parameter.signature for parameter in parameters], has_this, generics)
-        token = self._metadata.member_ref(self._metadata.type_token(owner.signature), name, blob)
-        return Member(token, owner, has_this, result, parameters)
+        return Member(self._member_token(owner, name, blob), owner, has_this, result, parameters)
+
+    def _member_token(self, owner: CliType, name: str, signature: bytes) -> int:
+        fault = "" if owner.reference is None else owner.reference.fault_of(owner.name, name, signature)
+        if fault:
+            raise NotationError(fault)
+        return self._metadata.member_ref(self._metadata.type_token(owner.signature), name, signature)
 
     def _types(self, closer: str) -> list[CliType]:
         self._depth += 1
@@ -240,19 +248,32 @@ class Notation:
 
     def _named_type(self, passing: Passing) -> CliType:
         """type-name: ('[' assembly ']')? dotted-name ('<' types '>')?"""
-        assembly = CORE_LIBRARY
+        assembly = ""
         if self.accept("["):
             assembly = self.word()
             self.expect("]")
             self.names_assembly = True
         name = self.word()
-        if assembly == CORE_LIBRARY and name in _PRIMITIVE_OWNERS:
+        if not assembly and name in _PRIMITIVE_OWNERS:
             return _plain(_PRIMITIVE_OWNERS[name], passing)
+        reference = self._reference_for(assembly, name)
+        assembly = reference.name if reference is not None else assembly or CORE_LIBRARY
+        if assembly == CORE_LIBRARY and name.split(".")[0] not in ("System", "Microsoft"):
+            raise NotationError(f"'{name}' is not in the base library; give its assembly with -r")
         token = self._metadata.defined_type(name) if assembly == "." else self._metadata.type_ref(name, assembly)
         if token == 0:
             raise NotationError(f"the assembly has no type '{name}'")
         signature = named_type(token, passing in (Passing.BOXED, Passing.ENUM, Passing.BITS))
-        return self._instance_of(signature, passing) if self.accept("<") else _plain(signature, passing)
+        found = self._instance_of(signature, passing) if self.accept("<") else _plain(signature, passing)
+        found.name = name
+        found.reference = reference
+        return found
+
+    def _reference_for(self, assembly: str, name: str) -> Reference | None:
+        for reference in self.references:
+            if reference.name == assembly or (not assembly and name.split("/")[0] in reference.types):
+                return reference
+        return None
 
     def _instance_of(self, generic: bytes, passing: Passing) -> CliType:
         arguments = self._types(">")

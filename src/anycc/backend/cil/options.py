@@ -1,7 +1,9 @@
 """What the driver decides about an assembly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
+
+from anycc.backend.cil.references import Reference
 
 
 class Machine(Enum):
@@ -23,3 +25,5 @@ class AssemblyOptions:
     library: bool = False  # Write the public API instead of an entry point.
     namespace: str = ""  # Of the public API; the assembly's name if empty.
     api_class: str = "Api"
+    debug: bool = False  # Write a PDB file.
+    references: list[Reference] = field(default_factory=list)

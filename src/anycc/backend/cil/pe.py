@@ -14,6 +14,9 @@ DATA_ADDRESS: Final = _SECTION_ALIGNMENT
 
 _CLI_HEADER_SIZE: Final = 72
 _CLI_DIRECTORY: Final = 14
+_DEBUG_DIRECTORY: Final = 6
+_DEBUG_ENTRY_SIZE: Final = 28
+_CODE_VIEW: Final = 2
 _IL_ONLY: Final = 0x1
 _WIDTH_FLAGS: Final = {Machine.X86: 0x2, Machine.ANY32: 0x20002}
 _READ_WRITE_DATA: Final = 0xC0000040
@@ -42,15 +45,21 @@ class _Section:
         return align_up(self.address + len(self.content), _SECTION_ALIGNMENT)
 
 
-def write_pe(metadata: Metadata, machine: Machine) -> bytes:
+def write_pe(metadata: Metadata, machine: Machine, pdb_name: str = "", pdb_identity: bytes = b"") -> bytes:
     sections = [_Section(b".sdata", DATA_ADDRESS, metadata.data, _READ_WRITE_DATA)] if metadata.data else []
     address = sections[0].end() if sections else DATA_ADDRESS
-    sections.append(_Section(b".text", address, _code_section(metadata, machine, address), _READ_EXECUTE_CODE))
+    code = _code_section(metadata, machine, address)
+    directories = {_CLI_DIRECTORY: [address, _CLI_HEADER_SIZE]}
+    if pdb_name:
+        directories[_DEBUG_DIRECTORY] = [address + len(code), _DEBUG_ENTRY_SIZE]
+        code_offset = _FILE_ALIGNMENT + sum(section.file_size() for section in sections)
+        _write_debug_entry(code, address, code_offset, pdb_name, pdb_identity)
+    sections.append(_Section(b".text", address, code, _READ_EXECUTE_CODE))
 
     out = bytearray(b"MZ" + bytes(58))
     put(out, 0x80, 4)
     pad_to(out, 0x80)
-    _write_headers(out, sections, machine, metadata.entry_point == 0)
+    _write_headers(out, sections, machine, metadata.entry_point == 0, directories)
     offset = _FILE_ALIGNMENT
     for section in sections:
         out.extend(section.name + bytes(8 - len(section.name)))
@@ -78,7 +87,18 @@ def _code_section(metadata: Metadata, machine: Machine, address: int) -> bytearr
     return out
 
 
-def _write_headers(out: bytearray, sections: list[_Section], machine: Machine, is_library: bool) -> None:
+def _write_debug_entry(section: bytearray, address: int, offset: int, pdb_name: str, identity: bytes) -> None:
+    """A CodeView record of the portable kind: the PDB's GUID, an age of one, and its name."""
+    record = b"RSDS" + identity[:16] + b"\1\0\0\0" + pdb_name.encode("latin-1") + b"\0"
+    start = len(section) + _DEBUG_ENTRY_SIZE
+    section.extend(bytes(4) + identity[16:] + b"\0\1MP")
+    put_each(section, [_CODE_VIEW, len(record), address + start, offset + start], 4)
+    section.extend(record)
+
+
+def _write_headers(
+    out: bytearray, sections: list[_Section], machine: Machine, is_library: bool, directories: dict[int, list[int]]
+) -> None:
     """The COFF header and the optional header. No runtime since .NET Framework 2 needs a native entry stub."""
     is_64 = machine in (Machine.X64, Machine.ARM64)
     word = 8 if is_64 else 4
@@ -101,4 +121,4 @@ def _write_headers(out: bytearray, sections: list[_Section], machine: Machine, i
     put_each(out, [0x100000, 0x1000, 0x100000, 0x1000], word)  # Stack and heap.
     put_each(out, [0, 16], 4)
     for directory in range(16):
-        put_each(out, [code.address, _CLI_HEADER_SIZE] if directory == _CLI_DIRECTORY else [0, 0], 4)
+        put_each(out, directories.get(directory, [0, 0]), 4)

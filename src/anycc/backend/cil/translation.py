@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from anycc.backend.cil.options import AssemblyOptions
 from anycc.backend.cil.storage import Area, Storage
 from anycc.backend.cil.support import Support
 from anycc.ir.module import Module, Symbol
@@ -19,13 +20,16 @@ class AssemblyError(Exception):
 
 
 class Translation:
-    def __init__(self, module: Module, storage: Storage, support: Support, methods: list[int], wide: bool) -> None:
+    def __init__(
+        self, module: Module, storage: Storage, support: Support, methods: list[int], options: AssemblyOptions
+    ) -> None:
         self.module = module
         self.storage = storage
         self.support = support
         self.metadata = support.metadata
         self.methods = methods  # By symbol: the token to call.
-        self.wide = wide
+        self.options = options
+        self.wide = options.wide
         self.pointer_size = module.model.pointer_size
         self.thread_base = 0  # The routine that gives the address of this thread's data.
         self.throw_jump = 0  # These two exist in a library that can call longjmp; see `jumps.py`.

@@ -8,6 +8,7 @@ from typing import Final
 
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.ops import OPS, VOLATILE, Op, OpInfo
+from anycc.ir.position import position_line
 from anycc.ir.types import is_float
 
 _PURE: Final = 0
@@ -34,7 +35,9 @@ def is_branching_select(inst: Inst) -> bool:
 
 
 class Trees:
-    def __init__(self, fn: Function) -> None:
+    def __init__(self, fn: Function, keeps_lines: bool) -> None:
+        """With `keeps_lines`, what may fault stays in a tree of its own line, for stack traces."""
+        self._keeps_lines = keeps_lines
         count = fn.number()
         self.uses = [0] * count
         self.feeds_phi = [False] * count
@@ -120,7 +123,7 @@ class Trees:
             arg = inst.args[index]
             if arg.id < 0 or arg.op is Op.SLOT:
                 continue
-            if index < plain_from and self.uses[arg.id] == 1 and arg.home == root.home and self._can_move_here(arg):
+            if index < plain_from and self.uses[arg.id] == 1 and arg.home == root.home and self._can_move_to(root, arg):
                 self.is_inlined[arg.id] = True
                 self._place(arg, root, depth + 1, height + index)
             else:
@@ -129,11 +132,13 @@ class Trees:
                 if arg.home == root.home:
                     self._first_reader[arg.id] = len(self._backwards) - 1
 
-    def _can_move_here(self, inst: Inst) -> bool:
+    def _can_move_to(self, root: Inst, inst: Inst) -> bool:
         if inst.op <= Op.PHI or inst.op is Op.ALLOCA or is_branching_select(inst):
             return False
         effect = _effect(inst)
         writes = self._unplaced_writes
+        if self._keeps_lines and effect != _PURE and position_line(inst.position) != position_line(root.position):
+            return False
         if effect == _WRITES:
             return self._writes_before[inst.id] == writes - 1 and self._unplaced_reads[writes] == 0
         return effect == _PURE or self._writes_before[inst.id] == writes
