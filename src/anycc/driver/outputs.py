@@ -3,11 +3,12 @@
 from typing import Final, NoReturn
 
 from anycc.backend.c.unit import write_c
-from anycc.backend.cil.assembly import RUNTIME_CONFIG, Assembly, write_assembly
+from anycc.backend.cil.assembly import Assembly, write_assembly
 from anycc.backend.cil.metadata import RUNTIME_LIBRARY
 from anycc.backend.cil.options import AssemblyOptions, Machine
 from anycc.backend.cil.references import Reference, read_reference
 from anycc.backend.cil.runtime_library import write_runtime_library
+from anycc.backend.cil.tiering import RUNTIME_CONFIG
 from anycc.backend.cil.translation import AssemblyError
 from anycc.backend.hosted.symbols import UnsupportedProgram
 from anycc.backend.llvm.unit import write_llvm, zig_arguments
