@@ -12,7 +12,7 @@ export DOTNET_CLI_TELEMETRY_OPTOUT := 1
 export DOTNET_NOLOGO := 1
 
 .PHONY: help demo engine lint test test-checked test-slow test-bootstrap test-projects torture bench
-.PHONY: bench-scaling fuzz csmith system-packages build-tools clean
+.PHONY: verify-seed bench-scaling fuzz csmith system-packages build-tools clean
 .DELETE_ON_ERROR:
 
 help:
@@ -40,6 +40,11 @@ test-slow: system-packages build-tools build/dotnet $(ENGINE)
 test-bootstrap: system-packages build/dotnet $(ENGINE)
 	ANYCC_UNDER_TEST=$(ENGINE) $(PYTEST) -m slow tests/bootstrap
 
+verify-seed: system-packages $(ENGINE)
+	$(ENGINE) self verify-seed
+	$(CC) -o bootstrap bootstrap.c
+	PATH="$$($(BIN)/python -c 'import ziglang; print(ziglang.__path__[0])'):$$PATH" ./bootstrap
+
 test-projects: system-packages build-tools build/dotnet $(ENGINE)
 	ANYCC_UNDER_TEST=$(ENGINE) $(PYTEST) -m slow tests/projects
 
@@ -47,7 +52,7 @@ torture: system-packages build/dotnet $(ENGINE)
 	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m tests.c.torture $(TORTURE)
 
 bench: system-packages build/dotnet $(ENGINE)
-	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m bench $(BENCH)
+	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m bench $(or $(BENCH),--wasm --scale 100 --scale 25)
 
 bench-scaling: $(ENGINE)
 	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m bench.scaling $(BENCH)
@@ -77,10 +82,10 @@ build/dotnet: | build/venv/ready
 	$(BIN)/python -m anycc.host.fetch_dotnet $@ dotnet-sdk
 
 system-packages:
-	.ci/need gcc libc6-dev tcl xz-utils bzip2 clang-19 tcc qemu-user
+	.ci/need gcc libc6-dev tcl xz-utils bzip2 clang-19 tcc qemu-user time
 
 build-tools:
-	.ci/need autoconf automake ccache cmake libtool pkg-config
+	.ci/need autoconf automake ccache cmake distcc libtool meson ninja-build pkg-config
 
 clean:
 	rm -rf build dist bootstrap

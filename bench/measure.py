@@ -17,14 +17,18 @@ class Cost:
 
 
 def measure_once(command, cwd=None, env=None, output=subprocess.DEVNULL, expected=0):
-    started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=cwd, env={**os.environ, **(env or {})}, stdout=output)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
+    with tempfile.NamedTemporaryFile() as report:
+        # A child's peak memory starts at its parent's, so the parent must be small: GNU time, not Python.
+        timed = ["time", "--quiet", "--format=%M", f"--output={report.name}", *command]
+        started = time.perf_counter()
+        process = subprocess.Popen(timed, cwd=cwd, env={**os.environ, **(env or {})}, stdout=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        kilobytes = int(report.read())
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != expected:
         raise SystemExit(f"{shlex.join(map(str, command))} ended with {process.returncode}")
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, kilobytes / 1024)
 
 
 def measure(commands, runs, cwd=None, env=None, expected=0):

@@ -38,8 +38,7 @@ _MACHINES: Final = {
 
 
 def is_assembly_name(path: str) -> bool:
-    """Will `dotnet` load a file of this name?"""
-    return extension(path) in (".dll", ".exe")
+    return extension(path) == ".dll"
 
 
 def write_output(path: str, data: bytes) -> None:

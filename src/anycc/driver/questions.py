@@ -19,6 +19,8 @@ _CLOSING: Final = """
 what a program does is either honoured or refused.
 Status 0 is success, 1 a fault in the input, and 2 a wrong command line.
 """
+# Meson picks the options to use by these names.
+_LINEAGE: Final = "It takes the options of the Free Software Foundation's gcc and GNU ld, but is neither."
 _SUMMARY_COLUMN: Final = 24
 
 
@@ -30,7 +32,7 @@ def answer(question: str, options: Options, library: str) -> str:
     if question in ("--help", "-h"):
         return _help()
     if question == "--version":
-        return version_line() + "\n"
+        return f"{version_line()}\n{_LINEAGE}\n"
     if question == "-dumpmachine":
         return format_triple(options.target.triple) + "\n"
     if question == "-print-search-dirs":
