@@ -2,6 +2,7 @@
 
 Callees are finished before their callers, and are copied in by unpacking them. Every copy costs JIT time,
 and a method that grows too large loses its registers and then all optimisation, so the thresholds are low.
+The JIT inlines more where its profile finds a call hot.
 """
 
 from dataclasses import dataclass
@@ -33,12 +34,12 @@ from anycc.opt.loops import Loops
 
 # A callee's size in instructions, up to which it is inlined...
 _TINY: Final = 8  # anywhere, since the call is no smaller
-_SMALL: Final = 20  # on any path that is not cold
-_IN_LOOP: Final = 60
+_SMALL: Final = 10  # on any path that is not cold
+_IN_LOOP: Final = 45
 _HINTED: Final = 80
-_ONLY_CALL: Final = 100
-_ONLY_CALL_IN_LOOP: Final = 400
-_CONSTANT_BONUS: Final = 6  # for each constant argument
+_ONLY_CALL: Final = 30
+_ONLY_CALL_IN_LOOP: Final = 150
+_CONSTANT_BONUS: Final = 3  # for each constant argument
 
 # What a caller may grow to, by choice and for `always_inline`.
 _SIZE_BUDGET: Final = 2500

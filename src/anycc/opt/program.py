@@ -8,11 +8,13 @@ from anycc.ir.reachability import drop_unreachable, find_reachable
 from anycc.lib.std.regions import region
 from anycc.opt.call_graph import CallGraph
 from anycc.opt.inlining import inline_calls, may_be_inlined
+from anycc.opt.lazy_parts import outline_side_branches
 from anycc.opt.linkage import bind_code, bind_data, needs_binding
 from anycc.opt.memory import writes_memory
 from anycc.opt.method_size import split_large_function
 from anycc.opt.options import OptimiserOptions
 from anycc.opt.pipeline import AFTER_INLINING, BEFORE_LINK, BEFORE_UNWINDING, FOR_BACK_ENDS, check, run_passes
+from anycc.opt.spilling import spill_crowds
 from anycc.opt.unwinding import UnwindState, drop_idle_handlers, lower_unwinding
 
 
@@ -71,9 +73,14 @@ class _Optimiser:
         run_passes(fn, BEFORE_UNWINDING, self.options)
         lower_unwinding(fn, self.unwind_state, self.graph)
         run_passes(fn, FOR_BACK_ENDS, self.options)
-        if self.options.for_jit and self.options.level > 0:
-            for part in split_large_function(fn):
-                check(part, "outlining", self.options)
-                pack(part)
-            check(fn, "outlining", self.options)
-        pack(fn)
+        for part in self._shape_for_jit(fn) if self.options.for_jit else [fn]:
+            check(part, "outlining", self.options)
+            pack(part)
+
+    def _shape_for_jit(self, fn: Function) -> list[Function]:
+        """`fn`, and the functions cut out of it."""
+        if self.options.level == 0:
+            spill_crowds(fn)
+            return [fn]
+        parts = [fn] + outline_side_branches(fn)
+        return parts + [piece for part in parts for piece in split_large_function(part)]
