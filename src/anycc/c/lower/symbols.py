@@ -6,6 +6,7 @@ from typing import Final
 
 from anycc.c import attributes
 from anycc.c.arithmetic.scalars import memory_scalar, value_type
+from anycc.c.exports import full_cli_import
 from anycc.c.sema.context import Context
 from anycc.c.tree import Address, Function, Name, Object, StringLiteral, Variable
 from anycc.c.types.model import CONST, VOLATILE, Type
@@ -155,10 +156,11 @@ class Symbols:
             self.cx.error(target.location, "only a function with fixed parameters can be imported")
             return
         kind = ImportKind.CLI if marks.cli_import != "" else ImportKind.HOST
+        name = full_cli_import(marks.cli_import, target.type) if kind is ImportKind.CLI else marks.host_import
         with region_of(self.module):
             result = self._foreign_scalar(target.type.base, target)
             parameters = [self._foreign_scalar(parameter.type, target) for parameter in signature.parameters]
-            symbol.foreign = Import(kind, copy_text(marks.cli_import + marks.host_import), result, parameters)
+            symbol.foreign = Import(kind, copy_text(name), result, parameters)
 
     def _foreign_scalar(self, type: Type, target: Object) -> Scalar:
         if type.is_void:

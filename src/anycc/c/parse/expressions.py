@@ -338,8 +338,9 @@ def _identifier(p: Parser) -> Expr:
         return type_names.syntax_builtin(p, name, location)
     if name.startswith(PREFIX):
         entity = library_function(cx, name[len(PREFIX) :])
-        if entity is None:
-            entity = cx.linked.get(name[len(PREFIX) :])
+        declared = cx.linked.get(name[len(PREFIX) :])
+        if entity is None and declared is not None and cx.diagnostics.sources.in_system_header(declared.location):
+            entity = declared
         if entity is None:
             return cx.reject_at(location, f"use of unknown builtin '{name}'")
         return names.reference(cx, entity, location)
