@@ -40,12 +40,12 @@ def public_names(path):
 )
 def test_host(anycc, flags, machines):
     build_demo(anycc, "--api", LIBRARY / "demo.h", *flags.split())
-    mode = "-d:WIDE" if "wide" in flags else "-unsafe"
+    mode = ["-d:WIDE"] if "wide" in flags else ["-unsafe", "-d:DYNAMIC"] if "dynamic" in flags else ["-unsafe"]
     for machine in machines.split():
         mono = MONOS.get(machine)
         output = anycc.folder / f"Host-{machine}.dll"
         framework = mono and mono.references
-        host = build_csharp(LIBRARY / "Host.cs", output, mode, libraries=["Demo.dll", RUNTIME], framework=framework)
+        host = build_csharp(LIBRARY / "Host.cs", output, *mode, libraries=["Demo.dll", RUNTIME], framework=framework)
         assert (mono.run(host.path) if mono else host.run()).stdout == "done\n"
 
 

@@ -3,6 +3,13 @@ using System;
 using System.Threading;
 using Anycc.Runtime;
 using Demo;
+#if DYNAMIC
+using Long = System.IntPtr;
+using Size = System.UIntPtr;
+#else
+using Long = System.Int32;
+using Size = System.UInt32;
+#endif
 
 static class Host
 {
@@ -29,7 +36,7 @@ static class Host
         Check(Api.add(right: 2, left: 40), 42);
         Check(Api.calls++, 101);
         Check(Api.calls, 102);
-        Check((long)Api.twice((nint)(-21)), -42);
+        Check((long)Api.twice((Long)(-21)), -42);
         Check(Api.negate(200, true), (byte)56);
         Check(Api.negate(200, false), (byte)200);
         Check(Api.next_colour(colour.GREEN), colour.BLUE);
@@ -69,7 +76,7 @@ static class Host
         Check(((VoidPtr)r.data).Address, (records + 1).Address);
         r.negative = -2;
         r.small = 1;
-        r.sizes[2] = (nuint)1000;
+        r.sizes[2] = (Size)1000;
         r.corner.y = 20000;
         Check(Api.checksum(r), (1L << 40) + 1 + 1000 + 'd' + 1 - 2 + 20000);
         records.Free();
@@ -95,7 +102,7 @@ static class Host
         {
             int captured = sign;
             FuncPtr<compare> by = new((a, b) => captured * (((CPtr<int>)(VoidPtr)a).Value - ((CPtr<int>)(VoidPtr)b).Value));
-            Api.sort(ref items[0], (nuint)3, by);
+            Api.sort(ref items[0], (Size)3, by);
             Check(string.Join("", items), sign < 0 ? "321" : "123");
             by.Free();
         }
