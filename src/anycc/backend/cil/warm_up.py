@@ -6,17 +6,19 @@ chance of running is estimated from the call graph alone, by letting each use ha
 
 from typing import Final
 
+from anycc.backend.cil.tables import METHOD_DEF
 from anycc.backend.cil.translation import Translation
 from anycc.ir.module import COLD, Module, Symbol
 
 _CERTAIN: Final = 1 << 24
-_CALL_PERCENT: Final = 60
+_CALL_PERCENT: Final = 50  # in a function of many blocks; with one block, a call is certain
 _ADDRESS_PERCENT: Final = 30
 _ROUNDS: Final = 8
 _LEAST_CHANCE: Final = _CERTAIN // 100
 
 # JIT work, counted in IR instructions: about a microsecond each.
 _WORK_PER_METHOD: Final = 50
+_WORK_PER_IMPORT: Final = 600  # for the types that it loads
 _LEAST_WORK: Final = 8000  # with less, the program is done before this would help
 _MOST_WORK: Final = 100_000
 _WORK_PER_BATCH: Final = 1000  # a program that has ended waits for one batch at most
@@ -32,11 +34,11 @@ def warm_up_code(translation: Translation) -> str:
     calls: list[str] = []
     steps: list[str] = []
     work = 0
-    for symbol in _likely_functions(translation.module):
+    for symbol in _likely_functions(translation):
         steps.append(f"ldtoken #{translation.methods[symbol.index]}; call {_PREPARE}")
         work += _work(symbol)
         if work >= _WORK_PER_BATCH:
-            batch = translation.support.define(f"assembly static void WarmUp{len(calls)}()", "; ".join(steps) + "; ret")
+            batch = translation.support.define(f"assembly static void WarmUp{len(calls)}()", _guarded(steps))
             calls.append(f"dup; callvirt {_IS_ALIVE}; brfalse warm; call #{batch}")
             steps = []
             work = 0
@@ -47,9 +49,20 @@ def warm_up_code(translation: Translation) -> str:
         {"; ".join(calls)}; warm:"""
 
 
-def _likely_functions(module: Module) -> list[Symbol]:
+def _guarded(steps: list[str]) -> str:
+    """A method that names a missing assembly cannot be compiled. That is an error only if the program calls it."""
+    return f""".catch start failed done System.Exception
+        start: {"; ".join(steps)}; leave done; failed: pop; leave done; done: ret"""
+
+
+def _likely_functions(translation: Translation) -> list[Symbol]:
+    module = translation.module
     chances = _chances(module)
-    likely = [symbol for symbol in module.symbols if symbol.body is not None and chances[symbol.index] >= _LEAST_CHANCE]
+    likely = [
+        symbol
+        for symbol in module.symbols
+        if translation.methods[symbol.index] >> 24 == METHOD_DEF and chances[symbol.index] >= _LEAST_CHANCE
+    ]
     # A large method is worth more than its chance says, as the program would wait longer for it.
     likely.sort(key=lambda symbol: -chances[symbol.index] * _work(symbol))
     chosen: list[Symbol] = []
@@ -62,7 +75,7 @@ def _likely_functions(module: Module) -> list[Symbol]:
 
 
 def _work(symbol: Symbol) -> int:
-    return _WORK_PER_METHOD + (symbol.body.size if symbol.body is not None else 0)
+    return _WORK_PER_METHOD + (symbol.body.size if symbol.body is not None else _WORK_PER_IMPORT)
 
 
 def _chances(module: Module) -> list[int]:
@@ -95,5 +108,6 @@ def _uses(symbol: Symbol) -> list[tuple[Symbol, int]]:
     if symbol.body is None:
         relocations = symbol.data.relocations if symbol.data is not None else []
         return [(relocation.symbol, _ADDRESS_PERCENT) for relocation in relocations]
-    calls = [(callee, _CALL_PERCENT) for callee in symbol.body.calls if not callee.flags & COLD]
+    percent = _CALL_PERCENT + (100 - _CALL_PERCENT) * 4 // (3 + symbol.body.blocks)
+    calls = [(callee, percent) for callee in symbol.body.calls if not callee.flags & COLD]
     return calls + [(target, _ADDRESS_PERCENT) for target in symbol.body.addresses]
