@@ -21,11 +21,13 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m bench.libc", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="time only the routines whose names contain this")
     parser.add_argument("--flags", default="", help="more options for anycc, as in --flags='--arch 64b'")
+    parser.add_argument("--threads", action="store_true", help="keep the locks, as a library for C# does")
     settings = parser.parse_args()
+    shared_flags = ["-DTHREADS"] if settings.threads else []
     folder = ROOT / "build" / "bench" / "libc"
     folder.mkdir(parents=True, exist_ok=True)
-    ours = times_of(make_anycc(folder), shlex.split(settings.flags), settings.names)
-    theirs = times_of(make_gcc(folder), [], settings.names)
+    ours = times_of(make_anycc(folder), [*shared_flags, *shlex.split(settings.flags)], settings.names)
+    theirs = times_of(make_gcc(folder), shared_flags, settings.names)
     if not ours:
         parser.error("no routine has such a name")
     table = Table("The C library", "routine", "glibc, ns", "anycc, ns", "ratio")

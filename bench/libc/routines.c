@@ -2,6 +2,7 @@
  * Arguments choose the routines whose names contain them. Build with -fno-builtin. */
 #define _GNU_SOURCE
 #include <math.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -23,6 +24,7 @@ static int keys[64 * SAMPLES], sorted[SAMPLES];
 static void *blocks[SAMPLES];
 static FILE *sink, *source;
 static jmp_buf landing;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static volatile uint64_t kept;
 
 static int compare_keys(const void *a, const void *b) { return (*(int *)a > *(int *)b) - (*(int *)a < *(int *)b); }
@@ -105,6 +107,7 @@ static int at_end(int is_end) { return is_end && fseek(source, 0, SEEK_SET); }
     X(maths_pow, (int)pow(reals[n], 1.3)) \
     X(maths_powf, (int)powf(singles[n], 1.3f)) \
     X(rand_next, rand()) \
+    X(mutex_pair, (pthread_mutex_lock(&mutex), pthread_mutex_unlock(&mutex))) \
     X(setjmp_longjmp, catch_jump())
 
 #define DEFINE(name, expression) \
@@ -144,7 +147,14 @@ static double time_of(void (*run)(long)) {
     return best * 1e9;
 }
 
+static void *do_nothing(void *argument) { return argument; }
+
 static void prepare(void) {
+#ifdef THREADS
+    pthread_t thread;
+    pthread_create(&thread, NULL, do_nothing, NULL);
+    pthread_join(thread, NULL);
+#endif
     sink = fopen("/dev/null", "w");
     source = tmpfile();
     for (int n = 0; n < 64 * SAMPLES; n++) keys[n] = rand();

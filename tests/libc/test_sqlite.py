@@ -20,7 +20,8 @@ JOURNAL_MODES = ["wal", "delete"]
 def writers(request, tmp_path_factory):
     anycc = make_anycc(tmp_path_factory.mktemp(request.param))
     tree = upstream_source("sqlite3")
-    anycc.build("-shared", "--arch", request.param, tree / "sqlite3.c", output="Sqlite.dll")
+    # Without the macro, which its configure script would define, SQLite waits for a lock in whole seconds.
+    anycc.build("-shared", "--arch", request.param, "-DHAVE_USLEEP", tree / "sqlite3.c", output="Sqlite.dll")
     source = Path(__file__).with_name("Writers.cs")
     flags = ["-unsafe", f"-d:{request.param.upper()}"]
     return build_csharp(source, anycc.folder / "Writers.dll", *flags, libraries=["Sqlite.dll", "Anycc.Runtime.dll"])

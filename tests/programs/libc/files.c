@@ -136,7 +136,8 @@ static void names(void) {
     FAILS(chdir("data") == 0);
     FAILS(access("data", X_OK) == 0 && access("missing", F_OK) == 0 || access("missing", F_OK) == 0);
     SHOW(utime("data", &(struct utimbuf){1000, 1234567890}) + stat("data", &status) + status.st_mtime);
-    for (int i = 0, count = scandir("folder", &entries, NULL, alphasort); i < count; i++) puts(entries[i]->d_name);
+    for (int i = 0, count = scandir("folder", &entries, NULL, alphasort); i < count; i++)
+        printf("%s %d\n", entries[i]->d_name, entries[i]->d_type);
 #ifndef NO_MODES_OR_LINKS
     char target[20] = "", *here = getcwd(NULL, 0);
     printf("%o\n", status.st_mode);

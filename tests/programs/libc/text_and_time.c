@@ -3,6 +3,7 @@
 #include "digest.h"
 #include <errno.h>
 #include <getopt.h>
+#include <langinfo.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <time.h>
@@ -39,6 +40,7 @@ static void wide_characters(void) {
     for (const wchar_t *at = L"aZ9 ,\téÉßñΩωжЖ中€\u2003\u00a0ÿ"; *at; at++)
         printf("%d%d%d%d%d%d%d %x %x\n", !iswalpha(*at), !iswupper(*at), !iswlower(*at), !iswspace(*at), !iswpunct(*at),
                !iswprint(*at), !iswctype(*at, wctype("digit")), towupper(*at), towlower(*at));
+    printf("%d %d %s %s\n", wcswidth(L"a中é\u0301😀", 9), wcwidth(7), nl_langinfo(CODESET), nl_langinfo(ABMON_12));
     FILE *file = tmpfile();
     SHOW(fwprintf(file, L"ü%d\n€", 5));
     rewind(file);

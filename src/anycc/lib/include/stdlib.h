@@ -84,6 +84,7 @@ int unsetenv(const char *);
 int putenv(char *);
 int mkstemp(char *);
 int mkstemps(char *, int);
+char *mktemp(char *);
 char *mkdtemp(char *);
 char *realpath(const char *, char *);
 int rand_r(unsigned *);

@@ -79,6 +79,8 @@ size_t wcsrtombs(char *, const wchar_t **, size_t, mbstate_t *);
 
 #ifdef __ANYCC_POSIX
 size_t wcsnlen(const wchar_t *, size_t);
+int wcwidth(wchar_t);
+int wcswidth(const wchar_t *, size_t);
 wchar_t *wcsdup(const wchar_t *);
 int wcscasecmp(const wchar_t *, const wchar_t *);
 int wcsncasecmp(const wchar_t *, const wchar_t *, size_t);

@@ -29,13 +29,14 @@ static size_t parent_length(const char *path, size_t length) {
 
 /* The part that is still to be resolved is kept at the end of `pending`, so that a link's target can go before it. */
 int __resolve_path(const char *path, char *resolved) {
+    int result = __sys_real_path(path, resolved);
+    if (result != -ENOSYS) return result;
     char pending[2 * PATH_LIMIT];
     size_t size = strlen(path) + 1, length = 0;
     if (size == 1 || size > PATH_LIMIT) return size == 1 ? -ENOENT : -ENAMETOOLONG;
     char *rest = memcpy(pending + sizeof pending - size, path, size);
     if (*rest != '/') {
-        int result = __sys_current_directory(resolved);
-        if (result < 0) return result;
+        if ((result = __sys_current_directory(resolved)) < 0) return result;
         length = resolved[1] ? strlen(resolved) : 0;
     }
 
@@ -117,6 +118,7 @@ static int make_temporary(char *pattern, int suffix_length, enum temporary kind)
 
 int mkstemp(char *pattern) { return make_temporary(pattern, 0, NEW_FILE); }
 int mkstemps(char *pattern, int suffix_length) { return make_temporary(pattern, suffix_length, NEW_FILE); }
+char *mktemp(char *pattern) { return make_temporary(pattern, 0, UNUSED_NAME) < 0 ? strcpy(pattern, "") : pattern; }
 char *mkdtemp(char *pattern) { return make_temporary(pattern, 0, NEW_DIRECTORY) < 0 ? NULL : pattern; }
 
 static int make_in_temporary_directory(char path[L_tmpnam], enum temporary kind) {
@@ -161,7 +163,7 @@ DIR *opendir(const char *path) {
 
 struct dirent *readdir(DIR *directory) {
     struct dirent *entry = &directory->entry;
-    int result = __sys_next_name(directory->listing, entry->d_name, sizeof entry->d_name, &entry->d_ino);
+    int result = __sys_next_name(directory->listing, entry);
     return posix_result(result) > 0 ? entry : NULL;
 }
 
@@ -192,9 +194,8 @@ int scandir(const char *path, struct dirent ***result, int (*keep)(const struct 
         struct dirent **grown = is_full ? realloc(entries, (2 * count + 1) * sizeof *entries) : entries;
         if (!grown) break;
         entries = grown;
-        size_t size = offsetof(struct dirent, d_name) + strlen(entry->d_name);
-        if (!(entries[count] = (struct dirent *)__duplicate((char *)entry, size))) break;
-        count++;
+        if (!(entries[count] = malloc(sizeof *entry))) break;
+        *entries[count++] = *entry;
     }
     closedir(directory);
     if (entry) {

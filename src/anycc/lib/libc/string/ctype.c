@@ -1,6 +1,7 @@
 /* Classes of bytes, and the locale. Every locale is "C" with UTF-8 for its multibyte characters. */
-#include "internal.h"
+#include "time/calendar.h"
 #include <ctype.h>
+#include <langinfo.h>
 #include <limits.h>
 #include <locale.h>
 #include <stdlib.h>
@@ -59,4 +60,15 @@ struct lconv *localeconv(void) {
         CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX, CHAR_MAX,
     };
     return &conventions;
+}
+
+char *nl_langinfo(nl_item item) {
+    static char *const texts[] = {
+        "UTF-8", ".", "", "%a %b %e %H:%M:%S %Y", "%m/%d/%y", "%H:%M:%S", "%I:%M:%S %p", "AM", "PM", "^[yY]", "^[nN]",
+        [ABDAY_1] = "Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat",
+        "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
+    };
+    if (item >= DAY_1 && item <= DAY_7) return (char *)__day_names[item - DAY_1];
+    if (item >= MON_1 && item <= MON_12) return (char *)__month_names[item - MON_1];
+    return (unsigned)item < COUNT_OF(texts) ? texts[item] : "";
 }

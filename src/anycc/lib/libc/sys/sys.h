@@ -8,6 +8,7 @@
 #include "internal.h"
 #include <features.h>
 
+struct dirent;
 struct stat;
 struct flock;
 struct timespec;
@@ -59,8 +60,9 @@ int __sys_make_link(const char *target, const char *path);
 int __sys_read_link(const char *path, char *buffer, size_t size);
 int __sys_change_directory(const char *path);
 int __sys_current_directory(char buffer[PATH_LIMIT]);
+int __sys_real_path(const char *path, char resolved[PATH_LIMIT]); /* ENOSYS: follow the links one by one */
 int __sys_open_listing(const char *path, void **listing);
-int __sys_next_name(void *listing, char *name, size_t size, u64 *inode); /* 1, or 0 at the end */
+int __sys_next_name(void *listing, struct dirent *entry); /* 1, or 0 at the end */
 void __sys_close_listing(void *listing);
 unsigned __sys_set_umask(unsigned mask);
 const char *__sys_temporary_directory(void);

@@ -3,6 +3,7 @@
 #include "wide/unicode.h"
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 #include <wctype.h>
 
 #define LAST_CHARACTER 0x10ffff
@@ -21,18 +22,21 @@ static wint_t other_case(u32 c, const struct case_run *runs, size_t count) {
 wint_t towupper(wint_t c) { return other_case(c, to_upper_runs, COUNT_OF(to_upper_runs)); }
 wint_t towlower(wint_t c) { return other_case(c, to_lower_runs, COUNT_OF(to_lower_runs)); }
 
-int iswalpha(wint_t c) {
-    if (c < 0x80) return is_letter(c);
+#define IS_IN(c, bounds) is_in(c, bounds, COUNT_OF(bounds))
+
+static bool is_in(u32 c, const u32 *bounds, size_t end) {
     size_t passed = 0;
-    for (size_t end = COUNT_OF(letter_bounds); passed < end;) {
+    while (passed < end) {
         size_t middle = (passed + end) / 2;
-        if (letter_bounds[middle] <= c)
+        if (bounds[middle] <= c)
             passed = middle + 1;
         else
             end = middle;
     }
     return passed % 2;
 }
+
+int iswalpha(wint_t c) { return c < 0x80 ? is_letter(c) : IS_IN(c, letter_bounds); }
 
 static bool is_line_or_paragraph_separator(wint_t c) { return c == 0x2028 || c == 0x2029; }
 
@@ -51,6 +55,23 @@ int iswalnum(wint_t c) { return is_digit(c) || iswalpha(c); }
 int iswpunct(wint_t c) { return iswgraph(c) && !iswalnum(c); }
 int iswlower(wint_t c) { return towupper(c) != c || c == SHARP_S; }
 int iswupper(wint_t c) { return towlower(c) != c; }
+
+static int columns_of(wchar_t c) {
+    if (!iswprint(c)) return c ? -1 : 0;
+    return c < 0x80 ? 1 : IS_IN(c, zero_width_bounds) ? 0 : IS_IN(c, double_width_bounds) ? 2 : 1;
+}
+
+int wcwidth(wchar_t c) { return columns_of(c); }
+
+int wcswidth(const wchar_t *text, size_t limit) {
+    int total = 0;
+    for (size_t i = 0; i < limit && text[i]; i++) {
+        int columns = columns_of(text[i]);
+        if (columns < 0) return -1;
+        total += columns;
+    }
+    return total;
+}
 
 static const struct {
     const char *name;

@@ -64,9 +64,18 @@ int __attributes(const char *path) {
     return attributes;
 }
 
-/* As open_info, but of what a link leads to. */
-static int open_target_info(const char *path, handle *info) {
-    int attributes = open_info(path, info);
+/* Windows' paths have drives and backslashes, and Mono cannot read a link. */
+int __sys_real_path(const char *path, char resolved[PATH_LIMIT]) {
+    if (is_modern_unix()) return -ENOSYS;
+    int result = __attributes(path);
+    if (result < 0) return result;
+    handle error, full = __net_full_path(path, &error);
+    result = error ? __error_of(error) : __take_text_into(full, resolved, PATH_LIMIT);
+    return MIN(result, 0);
+}
+
+/* Turns the results of open_info into those for what a link leads to. */
+static int follow_link(const char *path, int attributes, handle *info) {
     if (attributes < 0 || !(attributes & IS_LINK) || !is_modern_unix()) return attributes;
     release(*info);
     *info = NULL;
@@ -75,6 +84,8 @@ static int open_target_info(const char *path, handle *info) {
     return result < 0 ? result : open_info(target, info);
 }
 
+static int open_target_info(const char *path, handle *info) { return follow_link(path, open_info(path, info), info); }
+
 /* Inode numbers are hashes (FNV-1a) of real paths. */
 static u64 hash_path(const char *path) {
     u64 hash = 0xcbf29ce484222325;
@@ -82,16 +93,34 @@ static u64 hash_path(const char *path) {
     return hash >> 1 | 1;
 }
 
-u64 __inode_of_path(const char *path) {
+/* The last directory that was its own real path. A database asks again and again about the same few files. */
+static char plain_directory[PATH_LIMIT];
+static int plain_directory_lock;
+
+static size_t directory_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash && slash[1] && slash[1] != '.' ? slash - path + 1 : 0;
+}
+
+u64 __inode_of_path(const char *path, bool may_be_link) {
+    size_t length = directory_length(path);
+    lock(&plain_directory_lock);
+    bool is_real = !may_be_link && length && strncmp(path, plain_directory, length) == 0 && !plain_directory[length];
+    unlock(&plain_directory_lock);
+    if (is_real) return hash_path(path);
+
     char real[PATH_LIMIT];
-    if (is_modern_unix() && __resolve_path(path, real) == 0) return hash_path(real);
-    handle error, full = __net_full_path(path, &error);
-    release(error);
-    return hash_path(full && __take_text_into(full, real, sizeof real) >= 0 ? real : path);
+    if (__resolve_path(path, real) < 0) return hash_path(path);
+    if (strcmp(path, real) == 0) {
+        lock(&plain_directory_lock);
+        ((char *)memcpy(plain_directory, path, length))[length] = 0;
+        unlock(&plain_directory_lock);
+    }
+    return hash_path(real);
 }
 
 u64 __inode_of_file(struct file *file) {
-    if (!file->inode) file->inode = file->path ? __inode_of_path(file->path) : (size_t)file;
+    if (!file->inode) file->inode = file->path ? __inode_of_path(file->path, file->path_is_link) : (size_t)file;
     return file->inode;
 }
 
@@ -118,13 +147,13 @@ static int describe_info(handle info, int attributes, struct stat *status) {
 
 static int describe_path(const char *path, bool follow, struct stat *status) {
     handle info;
-    int attributes = follow ? open_target_info(path, &info) : open_info(path, &info);
+    int own = open_info(path, &info), attributes = follow ? follow_link(path, own, &info) : own;
     int result = attributes < 0 ? attributes : describe_info(info, attributes, status);
     release(info);
     if (result < 0) return result;
     bool is_link = !follow && attributes & IS_LINK;
     status->st_mode |= is_link ? S_IFLNK : attributes & IS_DIRECTORY ? S_IFDIR : is_device(path) ? S_IFCHR : S_IFREG;
-    status->st_ino = is_link ? hash_path(path) : __inode_of_path(path);
+    status->st_ino = is_link ? hash_path(path) : __inode_of_path(path, own & IS_LINK);
     return 0;
 }
 

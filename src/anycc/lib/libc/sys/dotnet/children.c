@@ -37,7 +37,8 @@ static int start_child(handle start, char direction, int *fd, handle *child) {
     if (!direction) return 0;
 
     handle text = direction == 'r' ? __net_reader(*child) : __net_writer(*child);
-    *fd = direction == 'r' ? __add_file(__net_source(text), O_RDONLY, NULL) : __add_file(__net_sink(text), O_WRONLY, NULL);
+    handle stream = direction == 'r' ? __net_source(text) : __net_sink(text);
+    *fd = __add_file(stream, direction == 'r' ? O_RDONLY : O_WRONLY, NULL, false);
     release(text);
     if (*fd < 0) __sys_wait_for_child(*child);
     return MIN(*fd, 0);

@@ -142,7 +142,7 @@ static int install(struct file *file, int fd) {
     return -EMFILE;
 }
 
-int __add_file(handle stream, int flags, char *path) {
+int __add_file(handle stream, int flags, char *path, bool path_is_link) {
     struct file *file = malloc(sizeof *file);
     if (!file) {
         close_stream(stream);
@@ -150,6 +150,7 @@ int __add_file(handle stream, int flags, char *path) {
         return -ENOMEM;
     }
     *file = (struct file){.references = 1, .flags = flags, .standard = NOT_STANDARD, .stream = stream, .path = path};
+    file->path_is_link = path_is_link;
     file->can_seek = __net_can_seek(stream);
     return install(file, 0);
 }
@@ -202,8 +203,7 @@ static handle open_with_permissions(const char *path, int mode, int access, int 
 }
 
 /* The first exception costs milliseconds, so the everyday failures are found by looking first. */
-static int foresee_failure(const char *path, int flags) {
-    int attributes = __attributes(path);
+static int foresee_failure(const char *path, int flags, int attributes) {
     if (attributes == -ENOENT && flags & O_CREAT) return __check_parent(path);
     if (attributes < 0) return attributes;
     if (flags & O_CREAT && flags & O_EXCL) return -EEXIST;
@@ -214,7 +214,7 @@ static int foresee_failure(const char *path, int flags) {
 
 int __sys_open(const char *path, int flags, unsigned permissions) {
     if ((flags & O_ACCMODE) == O_ACCMODE) return -EINVAL;
-    int failure = foresee_failure(path, flags);
+    int attributes = __attributes(path), failure = foresee_failure(path, flags, attributes);
     if (failure) return failure;
 
     int mode = !(flags & O_CREAT) ? (flags & O_TRUNC ? TRUNCATE : OPEN)
@@ -228,7 +228,8 @@ int __sys_open(const char *path, int flags, unsigned permissions) {
                                ? open_with_permissions(path, mode, access, more, permissions, &error)
                                : __net_open(path, mode, access, SHARE_ALL, 1, more, &error);
     if (error) return __error_of(error);
-    return __add_file(stream, flags & (O_ACCMODE | O_APPEND | O_SYNC), __absolute_path(path));
+    bool is_link = attributes >= 0 && attributes & IS_LINK;
+    return __add_file(stream, flags & (O_ACCMODE | O_APPEND | O_SYNC), __absolute_path(path), is_link);
 }
 
 int __sys_pipe(int fds[2]) {
@@ -236,8 +237,8 @@ int __sys_pipe(int fds[2]) {
     if (error) return __error_of(error);
     handle end = __net_other_end(writer), reader = __net_open_pipe_end(READ, end);
     release(end);
-    fds[0] = __add_file(reader, O_RDONLY, NULL);
-    fds[1] = __add_file(writer, O_WRONLY, NULL);
+    fds[0] = __add_file(reader, O_RDONLY, NULL, false);
+    fds[1] = __add_file(writer, O_WRONLY, NULL, false);
     int result = MIN(fds[0], fds[1]);
     if (result >= 0) return 0;
     __sys_close(MAX(fds[0], fds[1]));

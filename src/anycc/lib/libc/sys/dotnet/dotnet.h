@@ -32,7 +32,7 @@ struct file {
     int references, lock;
     int flags;
     int standard; /* which standard stream it is, or NOT_STANDARD */
-    bool can_seek;
+    bool can_seek, path_is_link;
     i64 position;
     handle stream;    /* a System.IO.Stream; made at first use for a standard one */
     handle read_view; /* a read-only FileStream on the same descriptor, for read locks */
@@ -48,12 +48,12 @@ struct file *__get_file(int fd);
 int __put_file(struct file *file);
 
 /* Takes over the stream and the path, and returns a descriptor. */
-int __add_file(handle stream, int flags, char *path);
+int __add_file(handle stream, int flags, char *path, bool path_is_link);
 
 /* A new handle of a FileStream for the file, or NULL if it has none. */
 handle __file_stream(struct file *file);
 
-u64 __inode_of_path(const char *path);
+u64 __inode_of_path(const char *path, bool may_be_link);
 u64 __inode_of_file(struct file *file);
 char *__absolute_path(const char *path);
 

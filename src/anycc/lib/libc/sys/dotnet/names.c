@@ -1,5 +1,6 @@
 /* Making, removing, renaming and listing files and directories. */
 #include "sys/dotnet/dotnet.h"
+#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,10 +27,14 @@ __cli_import("try instance string [System.Runtime]System.IO.FileSystemInfo::get_
 handle __net_link_target(handle, handle *);
 __cli_import("try void " DIRECTORY "::SetCurrentDirectory(utf8)") void __net_change_directory(const char *, handle *);
 __cli_import("try string " DIRECTORY "::GetCurrentDirectory()") handle __net_current_directory(handle *);
-__cli_import("try string[] " DIRECTORY "::GetFileSystemEntries(utf8)") handle __net_entries(const char *, handle *);
+__cli_import("try new System.IO.DirectoryInfo(utf8)") handle __net_directory_info(const char *, handle *);
+__cli_import("try instance class System.IO.FileSystemInfo[] System.IO.DirectoryInfo::GetFileSystemInfos()")
+handle __net_entries(handle, handle *);
+__cli_import("try instance enum System.IO.FileAttributes System.IO.FileSystemInfo::get_Attributes()")
+int __net_attributes(handle, handle *);
 __cli_import("instance int32 System.Array::get_Length()") int __net_count(handle);
 __cli_import("instance object System.Array::GetValue(int32)") handle __net_element(handle, int);
-__cli_import("string System.IO.Path::GetFileName(string)") handle __net_last_part(handle);
+__cli_import("instance string System.IO.FileSystemInfo::get_Name()") handle __net_name(handle);
 __cli_import("string System.IO.Path::GetTempPath()") handle __net_temporary_directory(void);
 
 /* .NET cannot change the process's umask, so one that the program sets is applied on top of it. */
@@ -88,7 +93,8 @@ int __sys_rename(const char *from, const char *to) {
     if (source < 0) return source;
     if (target >= 0 && is_real_directory(source) != is_real_directory(target))
         return is_real_directory(target) ? -EISDIR : -ENOTDIR;
-    if (target >= 0 && !((source | target) & IS_LINK) && __inode_of_path(from) == __inode_of_path(to)) return 0;
+    if (target >= 0 && !((source | target) & IS_LINK) && __inode_of_path(from, false) == __inode_of_path(to, false))
+        return 0;
     int result = target < 0 ? __check_parent(to) : is_real_directory(target) ? __sys_remove_directory(to) : 0;
     if (result < 0) return result;
 
@@ -168,40 +174,49 @@ const char *__sys_temporary_directory(void) {
 }
 
 struct listing {
-    handle paths;
+    handle entries;
     int next; /* -2 and -1 are "." and "..", which .NET leaves out */
 };
 
 int __sys_open_listing(const char *path, void **result) {
     int failure = check_directory(path);
     if (failure) return failure;
-    handle error, paths = __net_entries(path, &error);
+    handle error, directory = __net_directory_info(path, &error);
+    handle entries = error ? NULL : __net_entries(directory, &error);
+    release(directory);
     if (error) return __error_of(error);
     struct listing *listing = *result = malloc(sizeof *listing);
     if (listing)
-        *listing = (struct listing){paths, -2};
+        *listing = (struct listing){entries, -2};
     else
-        release(paths);
+        release(entries);
     return listing ? 0 : -ENOMEM;
 }
 
-int __sys_next_name(void *state, char *name, size_t size, u64 *inode) {
+int __sys_next_name(void *state, struct dirent *entry) {
     struct listing *listing = state;
-    if (listing->next >= __net_count(listing->paths)) return 0;
+    if (listing->next >= __net_count(listing->entries)) return 0;
     int index = listing->next++;
-    *inode = index + 3;
+    entry->d_ino = index + 3;
+    entry->d_type = DT_DIR;
     if (index < 0) {
-        strcpy(name, index == -2 ? "." : "..");
+        strcpy(entry->d_name, index == -2 ? "." : "..");
         return 1;
     }
-    handle path = __net_element(listing->paths, index);
-    int result = __take_text_into(__net_last_part(path), name, size);
-    release(path);
+    handle error, info = __net_element(listing->entries, index);
+    int attributes = __net_attributes(info, &error);
+    entry->d_type = error || attributes == -1   ? DT_UNKNOWN
+                    : attributes & IS_LINK      ? DT_LNK
+                    : attributes & IS_DIRECTORY ? DT_DIR
+                                                : DT_REG;
+    int result = __take_text_into(__net_name(info), entry->d_name, sizeof entry->d_name);
+    release(error);
+    release(info);
     return MIN(result, 1);
 }
 
 void __sys_close_listing(void *state) {
     struct listing *listing = state;
-    release(listing->paths);
+    release(listing->entries);
     free(listing);
 }

@@ -1,5 +1,6 @@
 /* Paths, attributes and directories. */
 #include "sys/host/host.h"
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,7 @@ int __sys_make_directory(const char *path, unsigned mode) { return checked(__hos
 int __sys_remove_directory(const char *path) { return checked(__host_rmdir(path)); }
 int __sys_change_directory(const char *path) { return checked(__host_chdir(path)); }
 int __sys_current_directory(char buffer[PATH_LIMIT]) { return __host_getcwd(buffer, PATH_LIMIT) ? 0 : __host_failure(); }
+int __sys_real_path(const char *path, char resolved[PATH_LIMIT]) { return -ENOSYS; }
 
 const char *__sys_temporary_directory(void) {
     const char *path = getenv("TMPDIR");
@@ -41,13 +43,19 @@ int __sys_open_listing(const char *path, void **listing) {
     return (*listing = __host_opendir(path)) ? 0 : __host_failure();
 }
 
-int __sys_next_name(void *listing, char *name, size_t size, u64 *inode) {
+/* The host's entry starts with the inode number, and has the type just before the name. */
+int __sys_next_name(void *listing, struct dirent *entry) {
     __clear_host_errno();
-    const char *entry = __host_readdir(listing);
-    if (!entry) return __host_failure();
-    if (strlen(entry + NAME_OFFSET) >= size) return -ENAMETOOLONG;
-    memcpy(inode, entry, sizeof *inode);
-    strcpy(name, entry + NAME_OFFSET);
+    const char *host = __host_readdir(listing);
+    if (!host) return __host_failure();
+    if (strlen(host + NAME_OFFSET) >= sizeof entry->d_name) return -ENAMETOOLONG;
+    memcpy(&entry->d_ino, host, sizeof entry->d_ino);
+    strcpy(entry->d_name, host + NAME_OFFSET);
+    entry->d_type = host[NAME_OFFSET - 1];
+#ifdef __wasi__
+    static const u8 types[] = {DT_UNKNOWN, DT_BLK, DT_CHR, DT_DIR, DT_REG, DT_SOCK, DT_SOCK, DT_LNK};
+    entry->d_type = entry->d_type < COUNT_OF(types) ? types[entry->d_type] : DT_UNKNOWN;
+#endif
     return 1;
 }
 
