@@ -87,3 +87,11 @@ def test_the_stack_is_larger_than_the_usual_limit(anycc):
         int main(void) { return descend(30000) != 30000; }
     """
     anycc.build(anycc.write("main.c", source), *HOST, output="deep").run(status=0)
+
+
+def test_testing_an_unset_variable_takes_one_branch_or_the_other(anycc):
+    source = """
+        #include <stdio.h>
+        int main(int argc, char **argv) { int unset; if (unset > argc) puts("one"); else puts("other"); }
+    """
+    assert anycc.build(anycc.write("main.c", source), *HOST, output="unset").run().stdout in ("one\n", "other\n")

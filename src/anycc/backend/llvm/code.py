@@ -130,7 +130,7 @@ class _Code:
             return f"%v{value.id}"
         if value.symbol is not None:
             return f"ptrtoint (ptr {address_text(self.names, value.symbol, value.imm)} to {self.word})"
-        return "undef" if value.op is Op.UNDEF else constant_text(value.ty, value.imm)
+        return constant_text(value.ty, value.imm)  # UNDEF too: a branch on LLVM's `undef` could do anything.
 
     def _typed(self, value: Inst) -> str:
         return f"{TYPE_NAMES[value.ty]} {self._value(value)}"
