@@ -26,7 +26,9 @@ static void random_traffic(int buffering, size_t buffer_size) {
             if (writes) {
                 for (size_t at = 0; at < size; at++) bytes[at] = below(20) ? 'a' + at % 26 : '\n';
                 bytes[size] = 0;
-                record("%d", how == 0 ? (int)fwrite(bytes, 1, size, file) : how == 1 ? fputc(size, file) : fprintf(file, "%s", bytes));
+                record("%d", how == 0   ? (int)fwrite(bytes, 1, size, file)
+                             : how == 1 ? fputc(size, file)
+                                        : fprintf(file, "%s", bytes));
             } else if (how == 0) {
                 size = fread(bytes, 1, size, file);
                 for (size_t at = 0; at < size; at++) digest = digest * 31 + bytes[at];
@@ -92,7 +94,8 @@ static void descriptors(void) {
     puts(bytes);
     FAILS(lseek(fd, -100, SEEK_CUR) >= 0);
     SHOW(ftruncate(fd, 8192) + fsync(fd) + fstat(fd, &by_descriptor) + stat("./data", &by_name));
-    printf("%lld %d %d\n", (long long)by_name.st_size, S_ISREG(by_descriptor.st_mode), by_name.st_ino == by_descriptor.st_ino);
+    printf("%lld %d %d\n", (long long)by_name.st_size, S_ISREG(by_descriptor.st_mode),
+           by_name.st_ino == by_descriptor.st_ino);
     SHOW(fcntl(fd, F_GETFL) & O_ACCMODE);
 
     char *shared = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 4096);

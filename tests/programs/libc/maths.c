@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <tgmath.h>
 
-static const double specials[] = {0, -0.0, 0.5, -0.5, 1, -1, 2.5, -3, 1e-300, 800, -800.5, 1e300, INFINITY, -INFINITY, NAN};
+static const double specials[] = {0,      -0.0, 0.5,    -0.5,  1,        -1,        2.5, -3,
+                                  1e-300, 800,  -800.5, 1e300, INFINITY, -INFINITY, NAN};
 
 static double plain(double x) { return isnan(x) ? NAN : x; }
 
@@ -32,7 +33,8 @@ static void exact(void) {
         record("%a %a %a %a %a %a", floor(x), ceil(x), trunc(x), round(x), rint(x), logb(x));
         record("%a %d %a %a %a", fraction, power, part, whole, ldexp(x, (int)below(4200) - 2100));
         record("%a %a %d", plain(fmod(x, y)), plain(rest), isnan(rest) ? 0 : quotient % 4);
-        record("%a %a %a %a", plain(fma(x, y, z)), plain(fmaf(x, y, z)), plain(nextafter(x, y)), plain(nextafterf(x, y)));
+        record("%a %a %a %a", plain(fma(x, y, z)), plain(fmaf(x, y, z)), plain(nextafter(x, y)),
+               plain(nextafterf(x, y)));
         record("%a %a %a %d", plain(fdim(x, y)), fmax(x, y) + 0, plain(sqrt(x)), fpclassify(x));
         if (fabs(x) < 1e18) record("%lld %lld", llround(x), llrint(x));
     }
@@ -78,8 +80,9 @@ static void complex_numbers(void) {
         const char *name;
         double complex (*run)(double complex);
     } functions[] = {
-        ENTRY(cexp),  ENTRY(clog),  ENTRY(csqrt), ENTRY(csin),  ENTRY(ccos),  ENTRY(ctan),   ENTRY(csinh),  ENTRY(ccosh),
-        ENTRY(ctanh), ENTRY(casin), ENTRY(cacos), ENTRY(catan), ENTRY(cproj), ENTRY(casinh), ENTRY(cacosh), ENTRY(catanh),
+        ENTRY(cexp),  ENTRY(clog),   ENTRY(csqrt),  ENTRY(csin),   ENTRY(ccos),  ENTRY(ctan),
+        ENTRY(csinh), ENTRY(ccosh),  ENTRY(ctanh),  ENTRY(casin),  ENTRY(cacos), ENTRY(catan),
+        ENTRY(cproj), ENTRY(casinh), ENTRY(cacosh), ENTRY(catanh),
     };
     static const double parts[] = {0, -0.0, 0.3, -0.7, 2, -30};
     for (size_t f = 0; f < COUNT(functions); f++) {

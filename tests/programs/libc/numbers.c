@@ -50,7 +50,8 @@ static void printing(void) {
         random_format(format, "", "eEfFgGaA");
         double value = random_double();
         // glibc drops digits that the # flag should keep when rounding carries %g into a new exponent.
-        if (strchr(format, '#') && strpbrk(format, "gG") && snprintf(text, 9, "%e", fabs(value)) && text[0] == '9') continue;
+        if (strchr(format, '#') && strpbrk(format, "gG") && snprintf(text, 9, "%e", fabs(value)) && text[0] == '9')
+            continue;
         int length = snprintf(text, sizeof text, format, value);
         record("%s %llx %d %s", format, bits_from(value), length, text);
     }
@@ -145,7 +146,8 @@ static void odd_formats(void) {
            3, 2, -1, 0.5, 0, 0);
     printf("%2$s %1$d %3$*4$.*5$f %1$x %%%6$lld\n", 255, "two", 3.14159, 8, 2, 1LL << 40);
     printf("%p %p %10p %s%n|\n", (void *)0, (void *)0x1234, (void *)0xab, (char *)0, &count);
-    printf("%f %E %010g %-6a| %+f %zu %td %Lf\n", NAN, INFINITY, -INFINITY, INFINITY, -0.0, (size_t)7, (ptrdiff_t)-7, 2.5L);
+    printf("%f %E %010g %-6a| %+f %zu %td %Lf\n", NAN, INFINITY, -INFINITY, INFINITY, -0.0, (size_t)7, (ptrdiff_t)-7,
+           2.5L);
     printf("%.0f %.0f %.0f %#.0f %.1f %g %g %g %.0e %.3g\n", 0.5, 1.5, 2.5, 3.0, 0.25, 1e5, 1e6, 1e-5, 9.5, 999.5);
     SHOW(count);
     SHOW(snprintf(NULL, 0, "%1000000d%s", 1, "abc"));
@@ -157,7 +159,8 @@ static void odd_formats(void) {
 }
 
 static void scanning(void) {
-    static const char *const inputs[] = {"", "  ", "x", "12", "-12 0x1f 017", "+", "1 2 z", "0 0 0", "123456789", "7,8"};
+    static const char *const inputs[] = {"",  "  ",    "x",     "12",        "-12 0x1f 017",
+                                         "+", "1 2 z", "0 0 0", "123456789", "7,8"};
     static const char *const formats[] = {"%d %i %i", "%2d%3x%o", "%d,%d", "%*d %u %n", " %n%hhd", "%2$d %1$i"};
     for (size_t i = 0; i < COUNT(inputs) * COUNT(formats); i++) {
         int a = 0, b = 0, c = 0, count = sscanf(inputs[i / COUNT(formats)], formats[i % COUNT(formats)], &a, &b, &c);

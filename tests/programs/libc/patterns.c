@@ -14,15 +14,18 @@ static void random_text(char *text, const char *const *pieces, size_t count, int
 }
 
 static void random_expressions(void) {
-    static const char *const extended[] = {"a", "b", "A", ".", "*", "+", "?", "|", "(", ")", "(a|ab)", "[ab]", "[^a]", "{2}", "{0,2}", "{1,}"};
-    static const char *const basic[] = {"a", "b", ".", "*", "\\+", "+", "\\|", "\\(", "\\)", "\\(a*\\)", "[[:upper:]]", "b\\{1,2\\}", "\\w"};
+    static const char *const extended[] = {"a", "b", "A",      ".",    "*",    "+",   "?",     "|",
+                                           "(", ")", "(a|ab)", "[ab]", "[^a]", "{2}", "{0,2}", "{1,}"};
+    static const char *const basic[] = {"a",   "b",   ".",        "*",           "\\+",        "+",  "\\|",
+                                        "\\(", "\\)", "\\(a*\\)", "[[:upper:]]", "b\\{1,2\\}", "\\w"};
     static const char *const letters[] = {"a", "a", "b", "A", "\n", "+"};
     char pattern[200], text[20];
     for (int i = 0; i < 6000; i++) {
         int flags = (i % 2 ? REG_EXTENDED : 0) | (i % 3 ? 0 : REG_ICASE) | (i % 5 ? 0 : REG_NEWLINE);
         random_text(pattern + 1, i % 2 ? extended : basic, i % 2 ? COUNT(extended) : COUNT(basic), 6);
         // glibc refuses a repeated repetition in a basic expression, which POSIX leaves open.
-        if (i % 2 == 0 && (strstr(pattern + 1, "**") || strstr(pattern + 1, "\\+*") || strstr(pattern + 1, "}*"))) continue;
+        if (i % 2 == 0 && (strstr(pattern + 1, "**") || strstr(pattern + 1, "\\+*") || strstr(pattern + 1, "}*")))
+            continue;
         pattern[0] = '^';
         if (below(4) == 0) strcat(pattern, "$");
         const char *chosen = pattern + (below(4) != 0);
@@ -32,7 +35,8 @@ static void random_expressions(void) {
         for (int round = 0; round < 4; round++) {
             regmatch_t match = {-1, -1};
             random_text(text, letters, COUNT(letters), 8);
-            if (!error && regexec(&regex, text, 1, &match, round) == 0) record("%s %d %d", text, match.rm_so, match.rm_eo);
+            if (!error && regexec(&regex, text, 1, &match, round) == 0)
+                record("%s %d %d", text, match.rm_so, match.rm_eo);
         }
         if (!error) regfree(&regex);
     }
@@ -41,11 +45,24 @@ static void random_expressions(void) {
 
 static void groups(void) {
     static const char *const cases[][2] = {
-        {"([a-z]+)@([a-z.]+)\\.(com|org)", "to: ada@mail.example.org!"}, {"(a)|(b)", "b"}, {"(a*)(b?)(c+)", "xaacc"},
-        {"((ab)|c)+d", "abcabd"}, {"\\<(\\w+) \\1\\>", "this is is it"}, {"^(.*),(.*)$", "a,b,c"}, {"(a|ab)(c|bcd)", "abcd"},
-        {"([0-9]{1,3})(\\.[0-9]{1,3}){3}", "at 10.0.12.255."}, {"(.)(.?)\\2\\1", "xabbay"}, {"[]a-]+\\b", "-]a b"},
-        {"(x+x+)+y", "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"}, {"[a", ""}, {"[z-a]", ""}, {"[[:what:]]", ""},
-        {"a{2,1}", ""}, {"a{2", ""}, {"(a)\\2", ""}, {"a\\", ""},
+        {"([a-z]+)@([a-z.]+)\\.(com|org)", "to: ada@mail.example.org!"},
+        {"(a)|(b)", "b"},
+        {"(a*)(b?)(c+)", "xaacc"},
+        {"((ab)|c)+d", "abcabd"},
+        {"\\<(\\w+) \\1\\>", "this is is it"},
+        {"^(.*),(.*)$", "a,b,c"},
+        {"(a|ab)(c|bcd)", "abcd"},
+        {"([0-9]{1,3})(\\.[0-9]{1,3}){3}", "at 10.0.12.255."},
+        {"(.)(.?)\\2\\1", "xabbay"},
+        {"[]a-]+\\b", "-]a b"},
+        {"(x+x+)+y", "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"},
+        {"[a", ""},
+        {"[z-a]", ""},
+        {"[[:what:]]", ""},
+        {"a{2,1}", ""},
+        {"a{2", ""},
+        {"(a)\\2", ""},
+        {"a\\", ""},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         regex_t regex;

@@ -1,5 +1,5 @@
-// The string, heap, sorting and random-number functions, at every alignment and around the lengths where they change method.
-// flags: -fno-builtin
+// The string, heap, sorting and random-number functions, at every alignment and around the lengths where they change
+// method. flags: -fno-builtin
 #define _GNU_SOURCE
 #include "digest.h"
 #include <ctype.h>
@@ -33,8 +33,8 @@ static void strings(void) {
         int byte = "z\x80\x01"[below(4)];
         record("%zu %zu %d %d %d %d", strlen(a), strnlen(a, limit), sign(strcmp(a, b)), sign(strncmp(a, b, limit)),
                sign(memcmp(a, b, length)), sign(strncasecmp(a, b, limit)));
-        record("%d %d %d %d %d", place(strchr(a, byte), a), place(strrchr(a, byte), a), place(memchr(a, byte, length), a),
-               place(memrchr(a, byte, length), a), place(strchrnul(a, byte), a));
+        record("%d %d %d %d %d", place(strchr(a, byte), a), place(strrchr(a, byte), a),
+               place(memchr(a, byte, length), a), place(memrchr(a, byte, length), a), place(strchrnul(a, byte), a));
         record("%zu %zu %zu %d", strspn(a, "ab"), strcspn(a, "z\xff"), strcspn(a, "z"), place(strpbrk(a, "\x01z"), a));
         size_t size = below(i % 4 ? 8 : 150), from = below(length + 1);
         snprintf(needle, size + 1, "%s", a + from);
@@ -104,7 +104,9 @@ static void heap(void) {
 }
 
 static int by_first_byte(const void *a, const void *b) { return *(unsigned char *)a - *(unsigned char *)b; }
-static int by_byte_at(const void *a, const void *b, void *at) { return ((char *)a)[*(int *)at] != 0 && !((char *)b)[*(int *)at]; }
+static int by_byte_at(const void *a, const void *b, void *at) {
+    return ((char *)a)[*(int *)at] != 0 && !((char *)b)[*(int *)at];
+}
 
 static void sorting(void) {
     static const size_t sizes[] = {1, 3, 4, 8, 12, 16, 32, 33, 100};

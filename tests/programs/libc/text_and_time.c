@@ -61,7 +61,8 @@ static void dates(void) {
         for (int i = 0; i < 300; i++) {
             time_t time = below(4000000000u) - (z >= 5 ? 1500000000LL : -100000000);
             struct tm date = *localtime(&time);
-            strftime(text, sizeof text, "%a %A %b %B %c %C %D %e %F %g %G %I %j %p %r %u %U %V %w %W %y %z %Z %-d %_5m %^b %q%%", &date);
+            strftime(text, sizeof text,
+                     "%a %A %b %B %c %C %D %e %F %g %G %I %j %p %r %u %U %V %w %W %y %z %Z %-d %_5m %^b %q%%", &date);
             record("%s %d", text, date.tm_isdst);
             record("%s", asctime(gmtime(&time)));
             record("%d", mktime(&date) == time);
@@ -70,7 +71,8 @@ static void dates(void) {
             date.tm_hour = 12;
             date.tm_isdst = -1;
             time = mktime(&date);
-            record("%lld %d %d %lld", (long long)time, date.tm_yday, date.tm_isdst, (long long)timegm(&(struct tm){.tm_year = i, .tm_mon = -i}));
+            record("%lld %d %d %lld", (long long)time, date.tm_yday, date.tm_isdst,
+                   (long long)timegm(&(struct tm){.tm_year = i, .tm_mon = -i}));
         }
         report(zones[z]);
     }
@@ -95,10 +97,12 @@ static void dates(void) {
 }
 
 static void options(void) {
-    static char *const words[] = {"-a", "-abx", "-b", "-c", "-cy", "-z", "--", "-", "file", "other", "--size", "--size=3",
-                                  "--s", "--si", "--silent=1", "--colour", "--colour=red", "--what", "-size"};
+    static char *const words[] = {"-a",         "-abx",     "-b",           "-c",     "-cy",      "-z",  "--",
+                                  "-",          "file",     "other",        "--size", "--size=3", "--s", "--si",
+                                  "--silent=1", "--colour", "--colour=red", "--what", "-size"};
     static const char *const letters[] = {"ab:c::", "+ab:c::", "-ab:", ":ab:"};
-    static const struct option names[] = {{"size", 1, NULL, 's'}, {"silent", 0, NULL, 'q'}, {"colour", 2, NULL, 'k'}, {0}};
+    static const struct option names[] = {
+        {"size", 1, NULL, 's'}, {"silent", 0, NULL, 'q'}, {"colour", 2, NULL, 'k'}, {0}};
     opterr = 0;
     for (int i = 0; i < 2000; i++) {
         char *argv[9] = {"program"};

@@ -70,7 +70,8 @@ static void posix_threads(void) {
     int lines = 0;
     rewind(log_file);
     for (int a, b; fscanf(log_file, "%d %d", &a, &b) == 2;) lines += a == -b;
-    printf("%d %d %d %d %d %d %d %d\n", guarded, written, initialised, counted, destroyed, faults, last_arrivals, lines);
+    printf("%d %d %d %d %d %d %d %d\n", guarded, written, initialised, counted, destroyed, faults, last_arrivals,
+           lines);
     FAILS(sem_trywait(&finished) == 0);
 
     pthread_mutexattr_t attributes;
@@ -133,6 +134,7 @@ static void signals(void) {
     raise(SIGUSR1);
     puts("blocked");
     sigprocmask(SIG_UNBLOCK, &set, NULL);
+    FAILS(kill(0x7ffffff0, 0) == 0);
     signal(SIGTERM, SIG_IGN);
     raise(SIGTERM);
     sigaction(SIGFPE, &(struct sigaction){.sa_sigaction = jump_out, .sa_flags = SA_SIGINFO}, NULL);

@@ -75,6 +75,7 @@ struct sigaction {
     int sa_flags;
 };
 
+int kill(pid_t, int);
 int sigaction(int, const struct sigaction *, struct sigaction *);
 int sigemptyset(sigset_t *);
 int sigfillset(sigset_t *);

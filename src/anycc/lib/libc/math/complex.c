@@ -19,7 +19,9 @@ double cimag(double complex z) { return IM(z); }
 double cabs(double complex z) { return hypot(RE(z), IM(z)); }
 double carg(double complex z) { return atan2(IM(z), RE(z)); }
 double complex conj(double complex z) { return CMPLX(RE(z), -IM(z)); }
-double complex cproj(double complex z) { return isinf(RE(z)) || isinf(IM(z)) ? CMPLX(INFINITY, copysign(0, IM(z))) : z; }
+double complex cproj(double complex z) {
+    return isinf(RE(z)) || isinf(IM(z)) ? CMPLX(INFINITY, copysign(0, IM(z))) : z;
+}
 
 double complex cexp(double complex z) {
     double x = RE(z), y = IM(z);

@@ -175,7 +175,8 @@ static NOINLINE double fuse(double x, double y, double z) {
     if (!has_exponent(z)) return z == 0 ? x * y : z;
     int x_exponent, y_exponent, z_exponent;
     u64 left = split_double(x, &x_exponent) << 10, right = split_double(y, &y_exponent) << 10;
-    struct wide a = {__builtin_anycc_umulh(left, right), left * right, x_exponent + y_exponent - 20, (x < 0) != (y < 0)};
+    struct wide a = {__builtin_anycc_umulh(left, right), left * right, x_exponent + y_exponent - 20,
+                     (x < 0) != (y < 0)};
     struct wide b = {split_double(z, &z_exponent) << 9, 0, 0, z < 0};
     b.exponent = z_exponent - 73;
     align_to(a.exponent < b.exponent ? &a : &b, MAX(a.exponent, b.exponent));

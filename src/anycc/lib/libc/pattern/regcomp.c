@@ -52,7 +52,8 @@ static void emit_bracket(struct compiler *compiler, const char **cursor) {
     struct __anycc_regex *program = compiler->program;
     struct byte_set *sets = realloc(program->sets, (program->set_count + 1) * sizeof *sets);
     if (sets) program->sets = sets;
-    int flags = (program->flags & REG_ICASE ? FOLDS_CASE : 0) | (program->flags & REG_NEWLINE ? NEGATION_SKIPS_NEWLINE : 0);
+    int flags =
+        (program->flags & REG_ICASE ? FOLDS_CASE : 0) | (program->flags & REG_NEWLINE ? NEGATION_SKIPS_NEWLINE : 0);
     refuse(compiler, sets ? __parse_bracket(cursor, flags, &sets[program->set_count]) : REG_ESPACE);
     emit(compiler, MATCH_SET, program->set_count++);
 }
@@ -161,7 +162,8 @@ static bool parse_repetition(struct compiler *compiler, int *least, int *most) {
     }
     bool is_empty = compiler->at == start;
     if (!accept(compiler, '}')) refuse(compiler, strchr(start, '}') ? REG_BADBR : REG_EBRACE);
-    if (is_empty || MAX(*least, *most) > RE_DUP_MAX || (*most != UNBOUNDED && *most < *least)) refuse(compiler, REG_BADBR);
+    if (is_empty || MAX(*least, *most) > RE_DUP_MAX || (*most != UNBOUNDED && *most < *least))
+        refuse(compiler, REG_BADBR);
     return !compiler->error;
 }
 
@@ -191,7 +193,8 @@ static void parse_branch(struct compiler *compiler) {
     }
 }
 
-/* alternatives: branch ('|' branch)*. Each jump to the end holds the place of the one before, until the end is known. */
+/* alternatives: branch ('|' branch)*. Each jump to the end holds the place of the one before, until the end is known.
+ */
 static void parse_alternatives(struct compiler *compiler) {
     struct __anycc_regex *program = compiler->program;
     int last_jump = -1;

@@ -59,12 +59,14 @@ static bool holds(const struct machine *machine, int assertion, int position) {
 /* Adds the path to `next`, unless one that is as good is there. */
 static bool is_new(struct machine *machine, int *path) {
     int last = machine->last_at[path[INSTRUCTION]];
-    if (last >= machine->next.count || row_of(machine, &machine->next, last)[INSTRUCTION] != path[INSTRUCTION]) last = -1;
+    if (last >= machine->next.count || row_of(machine, &machine->next, last)[INSTRUCTION] != path[INSTRUCTION])
+        last = -1;
     for (int index = last; index >= 0;) {
         const int *other = row_of(machine, &machine->next, index);
         if (!machine->program->has_back_references) return false;
         size_t groups_size = (machine->width - SAVED - 2) * sizeof *path;
-        if (other[MATCHED_OF_GROUP] == path[MATCHED_OF_GROUP] && !memcmp(other + SAVED + 2, path + SAVED + 2, groups_size))
+        if (other[MATCHED_OF_GROUP] == path[MATCHED_OF_GROUP] &&
+            !memcmp(other + SAVED + 2, path + SAVED + 2, groups_size))
             return false;
         index = other[SAME_INSTRUCTION];
     }
@@ -88,7 +90,8 @@ static bool step(struct machine *machine, int *path, int position) {
     case PREFER_NEXT:
     case PREFER_JUMP:
         if (instruction.opcode == PREFER_JUMP) distance = instruction.operand;
-        if ((other = append(machine, &machine->pending, path))) other[INSTRUCTION] += 1 + instruction.operand - distance;
+        if ((other = append(machine, &machine->pending, path)))
+            other[INSTRUCTION] += 1 + instruction.operand - distance;
         break;
     case MATCH_GROUP:
         if (group[0] < 0 || path[MATCHED_OF_GROUP] != group[1] - group[0]) return false;

@@ -93,7 +93,8 @@ bool __match_wildcards(const char *pattern, const char *text, int flags) {
     const char *start = text, *after_star = NULL, *star_end = NULL;
     for (;;) {
         bool is_slash = *text == '/' && flags & FNM_PATHNAME;
-        bool is_hidden = *text == '.' && flags & FNM_PERIOD && (text == start || (text[-1] == '/' && flags & FNM_PATHNAME));
+        bool is_hidden =
+            *text == '.' && flags & FNM_PERIOD && (text == start || (text[-1] == '/' && flags & FNM_PATHNAME));
         if (*pattern == '*' && !is_hidden) {
             after_star = ++pattern;
             star_end = text;
@@ -150,12 +151,14 @@ static int expand_directory(struct search *search, size_t length, char *part) {
     const char *directory = length ? search->path : ".";
     int error = -__sys_open_listing(directory, &listing), result = 0;
     if (error == ENOTDIR) return 0;
-    if (error) return (search->on_error && search->on_error(directory, error)) || search->flags & GLOB_ERR ? GLOB_ABORTED : 0;
+    if (error)
+        return (search->on_error && search->on_error(directory, error)) || search->flags & GLOB_ERR ? GLOB_ABORTED : 0;
 
     char *rest = part + strcspn(part, "/"), separator = *rest;
     for (struct dirent entry; result == 0 && __sys_next_name(listing, &entry) > 0;) {
         *rest = 0;
-        bool matches = __match_wildcards(part, entry.d_name, FNM_PERIOD | (search->flags & GLOB_NOESCAPE ? FNM_NOESCAPE : 0));
+        bool matches =
+            __match_wildcards(part, entry.d_name, FNM_PERIOD | (search->flags & GLOB_NOESCAPE ? FNM_NOESCAPE : 0));
         *rest = separator;
         if (!matches || length + strlen(entry.d_name) + 2 > PATH_LIMIT) continue;
         result = expand(search, length + strlen(strcpy(search->path + length, entry.d_name)), rest);

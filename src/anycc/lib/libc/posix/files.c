@@ -98,7 +98,9 @@ int msync(void *address, size_t size, int flags) { return posix_result(__sys_syn
 /* Attributes */
 
 int stat(const char *path, struct stat *status) { return posix_result(__sys_stat(NO_DESCRIPTOR, path, true, status)); }
-int lstat(const char *path, struct stat *status) { return posix_result(__sys_stat(NO_DESCRIPTOR, path, false, status)); }
+int lstat(const char *path, struct stat *status) {
+    return posix_result(__sys_stat(NO_DESCRIPTOR, path, false, status));
+}
 int fstat(int fd, struct stat *status) { return posix_result(__sys_stat(fd, NULL, true, status)); }
 int access(const char *path, int mode) { return posix_result(__sys_access(path, mode)); }
 int chmod(const char *path, mode_t mode) { return posix_result(__sys_set_mode(NO_DESCRIPTOR, path, mode)); }

@@ -78,7 +78,8 @@ static struct passwd *find_user(const char *name, uid_t id) {
             at += strcspn(at, ":\n");
             if (*at) *at++ = 0;
         }
-        user = (struct passwd){fields[0], fields[1], atoll(fields[2]), atoll(fields[3]), fields[4], fields[5], fields[6]};
+        user =
+            (struct passwd){fields[0], fields[1], atoll(fields[2]), atoll(fields[3]), fields[4], fields[5], fields[6]};
         found = is_digit(*fields[2]) && (name ? strcmp(user.pw_name, name) == 0 : user.pw_uid == id);
     }
     if (file) fclose(file);

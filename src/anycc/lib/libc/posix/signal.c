@@ -16,10 +16,11 @@ static sigset_t pending;
 INLINE bool is_signal(int number) { return number > 0 && number < NSIG; }
 INLINE sigset_t bit_of(int number) { return 1UL << number; }
 
+static bool take_pending(sigset_t bit) { return __atomic_fetch_and(&pending, ~bit, __ATOMIC_SEQ_CST) & bit; }
+
 static void deliver_pending(void) {
     for (int number = 1; number < NSIG; number++)
-        if (pending & ~blocked & bit_of(number))
-            if (__atomic_fetch_and(&pending, ~bit_of(number), __ATOMIC_SEQ_CST) & bit_of(number)) __deliver_signal(number);
+        if (pending & ~blocked & bit_of(number) && take_pending(bit_of(number))) __deliver_signal(number);
 }
 
 /* Nothing is blocked while a handler runs: it may leave by longjmp, or run beside the interrupted code. */
@@ -44,6 +45,12 @@ int raise(int number) {
     if (bit_of(number) & STOPPING && actions[number].sa_handler == SIG_DFL) return fail(ENOTSUP);
     __deliver_signal(number);
     return 0;
+}
+
+int kill(pid_t process, int number) {
+    if (number && !is_signal(number)) return fail(EINVAL);
+    if (process == __sys_identity(PROCESS_ID)) return raise(number);
+    return posix_result(process > 0 ? __sys_send_signal(process, number) : -EPERM);
 }
 
 unsigned alarm(unsigned seconds) {

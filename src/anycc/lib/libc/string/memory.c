@@ -28,7 +28,8 @@ static NOINLINE void move_overlapping(u8 *to, const u8 *from, size_t size) {
 INLINE void move_short(u8 *to, const u8 *from, size_t size) {
     if (size >= WORD) {
         size_t inner = size > 2 * WORD ? WORD : 0, last = size - WORD;
-        u64 a = AT(word, from), b = AT(word, from + inner), c = AT(word, from + last - inner), d = AT(word, from + last);
+        u64 a = AT(word, from), b = AT(word, from + inner), c = AT(word, from + last - inner),
+            d = AT(word, from + last);
         AT(word, to) = a;
         AT(word, to + inner) = b;
         AT(word, to + last - inner) = c;

@@ -108,7 +108,8 @@ int strncmp(const char *left, const char *right, size_t limit) {
                 return at < limit ? a[at] - b[at] : 0;
             }
             at += WORD;
-            if (at >= 2 * SHORT_RUN && at < limit && __sys_has_vectors()) return compare_long(a + at, b + at, limit - at);
+            if (at >= 2 * SHORT_RUN && at < limit && __sys_has_vectors())
+                return compare_long(a + at, b + at, limit - at);
         } else {
             if (a[at] != b[at] || !a[at]) return a[at] - b[at];
             at++;

@@ -80,6 +80,7 @@ char **__sys_variables(void);
 void __sys_set_variable(const char *name, const char *value); /* NULL removes it */
 int __sys_identity(enum identity which);
 int __sys_system_names(struct utsname *names);
+int __sys_send_signal(int process, int number);
 int __sys_set_alarm(unsigned seconds); /* returns what was left of the last */
 int __sys_niceness(void);
 int __sys_set_niceness(int niceness);

@@ -95,7 +95,9 @@ static int set(int *target, int value) {
 
 int pthread_mutexattr_init(pthread_mutexattr_t *attributes) { return set(&attributes->__value, PTHREAD_MUTEX_NORMAL); }
 int pthread_mutexattr_destroy(pthread_mutexattr_t *attributes) { return 0; }
-int pthread_mutexattr_gettype(const pthread_mutexattr_t *attributes, int *type) { return set(type, attributes->__value); }
+int pthread_mutexattr_gettype(const pthread_mutexattr_t *attributes, int *type) {
+    return set(type, attributes->__value);
+}
 
 int pthread_mutexattr_settype(pthread_mutexattr_t *attributes, int type) {
     return (unsigned)type > PTHREAD_MUTEX_ERRORCHECK ? EINVAL : set(&attributes->__value, type);

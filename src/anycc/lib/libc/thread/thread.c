@@ -97,7 +97,8 @@ NOINLINE int __anycc_start_thread(pthread_t *result, const pthread_attr_t *attri
     *thread = (struct __anycc_thread){run, run_for_int, argument};
     if (attributes && attributes->__detach_state == PTHREAD_CREATE_DETACHED) thread->state = DETACHED;
     add(&running_count, 1);
-    int error = -__sys_start_thread(run_thread, thread, MAX(attributes ? attributes->__stack_size : 0, LEAST_STACK_SIZE));
+    int error =
+        -__sys_start_thread(run_thread, thread, MAX(attributes ? attributes->__stack_size : 0, LEAST_STACK_SIZE));
     if (error) {
         add(&running_count, -1);
         free(thread);

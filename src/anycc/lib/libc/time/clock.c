@@ -37,7 +37,9 @@ int clock_getres(clockid_t clock, struct timespec *result) { return store_time(r
 
 /* Each of C's time bases is one more than the clock. */
 int timespec_get(struct timespec *result, int base) { return store_time(result, read_clock(base - 1)) ? 0 : base; }
-int timespec_getres(struct timespec *result, int base) { return store_time(result, resolution_of(base - 1)) ? 0 : base; }
+int timespec_getres(struct timespec *result, int base) {
+    return store_time(result, resolution_of(base - 1)) ? 0 : base;
+}
 
 time_t time(time_t *result) {
     time_t now = __sys_real_time() / BILLION;

@@ -92,5 +92,7 @@ int iswctype(wint_t c, wctype_t class) { return class - 1 < COUNT_OF(classes) &&
 
 enum { TO_UPPER = 1, TO_LOWER };
 
-wctrans_t wctrans(const char *name) { return !strcmp(name, "toupper") ? TO_UPPER : !strcmp(name, "tolower") ? TO_LOWER : 0; }
+wctrans_t wctrans(const char *name) {
+    return !strcmp(name, "toupper") ? TO_UPPER : !strcmp(name, "tolower") ? TO_LOWER : 0;
+}
 wint_t towctrans(wint_t c, wctrans_t how) { return how == TO_UPPER ? towupper(c) : how == TO_LOWER ? towlower(c) : c; }

@@ -150,7 +150,8 @@ uintmax_t wcstoumax(const wchar_t *text, wchar_t **end, int base) { return wcsto
 
 size_t wcsftime(wchar_t *text, size_t size, const wchar_t *format, const struct tm *date) {
     char *narrow_format = __narrow_copy(format), *bytes = calloc(size, MB_CUR_MAX);
-    bool is_made = size && narrow_format && bytes && (strftime(bytes, size * MB_CUR_MAX, narrow_format, date) || !*bytes);
+    bool is_made =
+        size && narrow_format && bytes && (strftime(bytes, size * MB_CUR_MAX, narrow_format, date) || !*bytes);
     size_t length = is_made ? mbstowcs(text, bytes, size) : 0;
     free(narrow_format);
     free(bytes);

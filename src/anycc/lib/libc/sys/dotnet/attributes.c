@@ -21,7 +21,8 @@ void __net_set_attributes(handle, int, handle *);
 __cli_import("try instance int64 System.IO.FileInfo::get_Length()") i64 __net_size(handle, handle *);
 __cli_import("try instance " DATE " " INFO "::get_LastWriteTimeUtc()") i64 __net_written(handle, handle *);
 __cli_import("try instance " DATE " " INFO "::get_LastAccessTimeUtc()") i64 __net_accessed(handle, handle *);
-__cli_import("try instance void " INFO "::set_LastWriteTimeUtc(" DATE ")") void __net_set_written(handle, i64, handle *);
+__cli_import("try instance void " INFO "::set_LastWriteTimeUtc(" DATE ")")
+void __net_set_written(handle, i64, handle *);
 __cli_import("try instance void " INFO "::set_LastAccessTimeUtc(" DATE ")")
 void __net_set_accessed(handle, i64, handle *);
 __cli_import("try instance " UNIX_MODE " " NEW_INFO "::get_UnixFileMode()") int __net_mode(handle, handle *);
@@ -31,12 +32,14 @@ __cli_import("instance " SAFE_HANDLE " System.IO.FileStream::get_SafeFileHandle(
 __cli_import("try " UNIX_MODE " " NEW_FILE "::GetUnixFileMode(" SAFE_HANDLE ")") int __net_open_mode(handle, handle *);
 __cli_import("try void " NEW_FILE "::SetUnixFileMode(" SAFE_HANDLE ", " UNIX_MODE ")")
 void __net_set_open_mode(handle, int, handle *);
-__cli_import("try " DATE " " NEW_FILE "::GetLastWriteTimeUtc(" SAFE_HANDLE ")") i64 __net_open_written(handle, handle *);
+__cli_import("try " DATE " " NEW_FILE "::GetLastWriteTimeUtc(" SAFE_HANDLE ")")
+i64 __net_open_written(handle, handle *);
 __cli_import("instance bool System.IO.Stream::get_CanSeek()") bool __net_can_seek(handle);
 __cli_import("try instance int64 System.IO.Stream::get_Length()") i64 __net_length(handle, handle *);
 __cli_import("try string System.IO.Path::GetFullPath(utf8)") handle __net_full_path(const char *, handle *);
 
 #define BLOCK_SIZE 4096
+#define MONO_EXECUTABLE ((int)0x80000000)
 
 char *__absolute_path(const char *path) {
     if (*path == '/' && !is_windows()) return __duplicate(path, strlen(path));
@@ -217,14 +220,18 @@ int __sys_access(const char *path, int wanted) {
     return is_refused && __sys_identity(EFFECTIVE_USER_ID) != 0 ? -EACCES : 0;
 }
 
-/* Without Unix modes, the owner's right to write is all that there is to set. */
+/* Without Unix modes there is the owner's right to write, and on Mono a bit of its own that grants execution. */
+static int attributes_for(unsigned mode) {
+    return (mode & S_IWUSR ? 0 : IS_READ_ONLY) | (mode & S_IXUSR && !is_modern() ? MONO_EXECUTABLE : 0);
+}
+
 static int set_mode_of_path(const char *path, unsigned mode) {
     handle info, error = NULL;
     int attributes = open_info(path, &info);
     if (attributes >= 0 && is_modern_unix())
         __net_set_mode(path, mode & 07777, &error);
     else if (attributes >= 0)
-        __net_set_attributes(info, (attributes & ~IS_READ_ONLY) | (mode & S_IWUSR ? 0 : IS_READ_ONLY), &error);
+        __net_set_attributes(info, (attributes & ~IS_READ_ONLY) | attributes_for(mode), &error);
     release(info);
     return attributes < 0 ? attributes : __error_of(error);
 }
@@ -251,7 +258,8 @@ int __sys_set_mode(int fd, const char *path, unsigned mode) {
 int __sys_set_owner(int fd, const char *path, unsigned user, unsigned group) { return -EPERM; }
 
 static i64 date_of(struct timespec time) {
-    i64 ticks = time.tv_nsec == UTIME_NOW ? __sys_real_time() / 100 : time.tv_sec * TICKS_PER_SECOND + time.tv_nsec / 100;
+    i64 ticks =
+        time.tv_nsec == UTIME_NOW ? __sys_real_time() / 100 : time.tv_sec * TICKS_PER_SECOND + time.tv_nsec / 100;
     return (ticks + UNIX_EPOCH_TICKS) | KIND_UTC;
 }
 
@@ -262,7 +270,8 @@ static int set_times_of_path(const char *path, const struct timespec *times) {
         release(info);
         info = __net_directory_info(path, &error);
     }
-    if (attributes >= 0 && !error && times[0].tv_nsec != UTIME_OMIT) __net_set_accessed(info, date_of(times[0]), &error);
+    if (attributes >= 0 && !error && times[0].tv_nsec != UTIME_OMIT)
+        __net_set_accessed(info, date_of(times[0]), &error);
     if (attributes >= 0 && !error && times[1].tv_nsec != UTIME_OMIT) __net_set_written(info, date_of(times[1]), &error);
     release(info);
     return attributes < 0 ? attributes : __error_of(error);

@@ -28,7 +28,8 @@ void __net_choose_permissions(handle, u64);
 __cli_import("new " SAFE_HANDLE "(nint, bool)") handle __net_wrap_descriptor(size_t, bool owns);
 __cli_import("try new " FILE_STREAM "(class " SAFE_HANDLE ", " ACCESS ", int32)")
 handle __net_stream_over(handle, int access, int buffer_size, handle *);
-__cli_import("instance class " SAFE_HANDLE " " FILE_STREAM "::get_SafeFileHandle()") void __net_publish_position(handle);
+__cli_import("instance class " SAFE_HANDLE " " FILE_STREAM "::get_SafeFileHandle()")
+void __net_publish_position(handle);
 __cli_import("class " STREAM " System.Console::OpenStandardInput()") handle __net_standard_input(void);
 __cli_import("class " STREAM " System.Console::OpenStandardOutput()") handle __net_standard_output(void);
 __cli_import("class " STREAM " System.Console::OpenStandardError()") handle __net_standard_error(void);

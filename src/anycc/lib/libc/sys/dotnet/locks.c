@@ -135,7 +135,8 @@ static int try_command(struct file *file, int command, struct flock *range, i64 
         return -EBADF;
     __inode_of_file(file);
     lock(&ranges_lock);
-    int result = command == F_GETLK ? find_conflict(file, range, start, end) : change_lock(file, range->l_type, start, end);
+    int result =
+        command == F_GETLK ? find_conflict(file, range, start, end) : change_lock(file, range->l_type, start, end);
     unlock(&ranges_lock);
     return result;
 }

@@ -17,7 +17,8 @@ handle __net_view(handle, i64 offset, i64 size, int access, handle *);
 __cli_import("instance class [System.Core]Microsoft.Win32.SafeHandles.SafeMemoryMappedViewHandle " VIEW
              "::get_SafeMemoryMappedViewHandle()")
 handle __net_view_handle(handle);
-__cli_import("instance nint System.Runtime.InteropServices.SafeHandle::DangerousGetHandle()") char *__net_address(handle);
+__cli_import("instance nint System.Runtime.InteropServices.SafeHandle::DangerousGetHandle()")
+char *__net_address(handle);
 __cli_import("instance int64 " VIEW "::get_PointerOffset()") i64 __net_view_offset(handle);
 __cli_import("try instance void " VIEW "::Flush()") void __net_flush_view(handle, handle *);
 __cli_import("try instance void System.IDisposable::Dispose()") void __net_dispose(handle, handle *);

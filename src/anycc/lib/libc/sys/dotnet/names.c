@@ -13,7 +13,8 @@ void __net_move_over(const char *, const char *, bool, handle *);
 __cli_import("try void System.IO.File::Replace(utf8, utf8, utf8)")
 void __net_replace(const char *, const char *, const char *backup, handle *);
 __cli_import("try void System.IO.File::Move(utf8, utf8)") void __net_move(const char *, const char *, handle *);
-__cli_import("try void " DIRECTORY "::Move(utf8, utf8)") void __net_move_directory(const char *, const char *, handle *);
+__cli_import("try void " DIRECTORY "::Move(utf8, utf8)")
+void __net_move_directory(const char *, const char *, handle *);
 __cli_import("try class System.IO.DirectoryInfo " DIRECTORY "::CreateDirectory(utf8)")
 void __net_make_directory(const char *, handle *);
 __cli_import("try class System.IO.DirectoryInfo [System.Runtime]" DIRECTORY "::CreateDirectory(utf8, "

@@ -15,10 +15,13 @@
 
 __cli_import("void " ENVIRONMENT "Exit(int32)") void __net_exit(int);
 __cli_import("void " ENVIRONMENT "FailFast(utf8)") void __net_fail_fast(const char *);
+__cli_import("debug") int __net_has_line_numbers(void);
+__cli_import("string " ENVIRONMENT "get_StackTrace()") handle __net_stack_trace(void);
 __cli_import("string " ENVIRONMENT "GetEnvironmentVariable(utf8)") handle __net_variable(const char *);
 __cli_import("try void " ENVIRONMENT "SetEnvironmentVariable(utf8, utf8)")
 void __net_set_variable(const char *, const char *, handle *);
-__cli_import("class System.Collections.IDictionary " ENVIRONMENT "GetEnvironmentVariables()") handle __net_variables(void);
+__cli_import("class System.Collections.IDictionary " ENVIRONMENT "GetEnvironmentVariables()")
+handle __net_variables(void);
 __cli_import("instance int32 System.Collections.ICollection::get_Count()") int __net_entry_count(handle);
 __cli_import("instance class " ENUMERATOR " System.Collections.IDictionary::GetEnumerator()")
 handle __net_enumerate(handle);
@@ -37,8 +40,11 @@ __cli_import("instance string System.Object::ToString()") handle __net_describe(
 __cli_import("enum System.Runtime.InteropServices.Architecture " INFORMATION "get_OSArchitecture()")
 int __net_architecture(void);
 __cli_import("class " PROCESS " " PROCESS "::GetCurrentProcess()") handle __net_this_process(void);
+__cli_import("try class " PROCESS " " PROCESS "::GetProcessById(int32)") handle __net_find_process(int, handle *);
+__cli_import("try instance void " PROCESS "::Kill()") void __net_kill(handle, handle *);
 __cli_import("instance int32 " PROCESS "::get_Id()") int __net_id(handle);
-__cli_import("class System.Reflection.Assembly System.Reflection.Assembly::GetEntryAssembly()") handle __net_program(void);
+__cli_import("class System.Reflection.Assembly System.Reflection.Assembly::GetEntryAssembly()")
+handle __net_program(void);
 __cli_import("instance string System.Reflection.Assembly::get_Location()") handle __net_location(handle);
 __cli_import("class System.AppDomain System.AppDomain::get_CurrentDomain()") handle __net_domain(void);
 __cli_import("instance void System.AppDomain::add_ProcessExit(event System.EventHandler)")
@@ -91,8 +97,18 @@ void __sys_exit(int status) {
     __builtin_trap();
 }
 
-/* .NET can end itself by one signal, SIGABRT, and then prints a stack trace. Shells read 128 + n as signal n. */
+static void print_stack_trace(void) {
+    char *trace = __take_text(__net_stack_trace());
+    if (!trace) return;
+    size_t length = strlen(trace);
+    trace[length] = '\n';
+    __sys_write(2, trace, length + 1, AT_POSITION);
+}
+
+/* .NET can end itself by one signal, SIGABRT, and then prints a stack trace without line numbers.
+ * Shells read a status of 128 + n as signal n. */
 void __sys_die_by_signal(int number) {
+    if (number == SIGABRT && (__net_has_line_numbers() || !is_modern())) print_stack_trace();
     if (number == SIGABRT && is_modern()) __net_fail_fast("abort");
     _Exit(128 + number);
 }
@@ -129,6 +145,14 @@ void __sys_route_signal(int number, enum signal_action action) {
     handle error;
     registrations[number] = __net_catch_signal(dotnet_signals[number], receive_signal, (void *)(size_t)number, &error);
     if (error) release(error);
+}
+
+int __sys_send_signal(int id, int number) {
+    handle error, process = __net_find_process(id, &error);
+    if (process && number == SIGKILL) __net_kill(process, &error);
+    release(process);
+    release(error);
+    return !process ? -ESRCH : error || (number && number != SIGKILL) ? -EPERM : 0;
 }
 
 static handle alarm_timer;
@@ -219,7 +243,8 @@ int __sys_identity(enum identity which) {
     static int known[EFFECTIVE_GROUP_ID + 1]; /* each plus one */
     if (known[which]) return known[which] - 1;
     bool is_effective = which == EFFECTIVE_USER_ID || which == EFFECTIVE_GROUP_ID;
-    i64 id = which == PROCESS_ID ? process_id() : __process_status(which < GROUP_ID ? "Uid:" : "Gid:", is_effective, 10);
+    i64 id =
+        which == PROCESS_ID ? process_id() : __process_status(which < GROUP_ID ? "Uid:" : "Gid:", is_effective, 10);
     if (id < 0) id = is_modern() && __net_is_privileged() ? 0 : NOBODY;
     known[which] = (int)id + 1;
     return (int)id;

@@ -4,12 +4,12 @@
 #include <string.h>
 
 #define MARSHAL "System.Runtime.InteropServices.Marshal::"
+#define NATIVE_MEMORY "[System.Runtime.InteropServices]System.Runtime.InteropServices.NativeMemory::"
 
 __cli_import("try nint " MARSHAL "AllocHGlobal(nint)") void *__net_allocate(size_t, handle *);
 __cli_import("try nint " MARSHAL "ReAllocHGlobal(nint, nint)") void *__net_reallocate(void *, size_t, handle *);
 __cli_import("void " MARSHAL "FreeHGlobal(nint)") void __net_free(void *);
-__cli_import("try void* [System.Runtime.InteropServices]System.Runtime.InteropServices.NativeMemory::AllocZeroed(nuint)")
-void *__net_allocate_zeroed(size_t, handle *);
+__cli_import("try void* " NATIVE_MEMORY "AllocZeroed(nuint)") void *__net_allocate_zeroed(size_t, handle *);
 __cli_import("nint " MARSHAL "StringToCoTaskMemUTF8(string)") char *__net_to_utf8(handle);
 __cli_import("void " MARSHAL "FreeCoTaskMem(nint)") void __net_free_utf8(char *);
 __cli_import("int32 System.IntPtr::get_Size()") int __net_pointer_size(void);
@@ -90,7 +90,8 @@ static int error_number(handle exception) {
     }
     /* Elsewhere the code is the system's errno, whose higher numbers only Linux shares with this library. */
     unsigned code = __net_error_code(exception);
-    if (code > 0 && (code <= LAST_COMMON_ERRNO || (code <= ENOTRECOVERABLE && is_modern() && __net_is_linux()))) return code;
+    if (code > 0 && (code <= LAST_COMMON_ERRNO || (code <= ENOTRECOVERABLE && is_modern() && __net_is_linux())))
+        return code;
     for (size_t i = 0; i < COUNT_OF(win32_errors); i++)
         if (code == ((unsigned)WIN32_FACILITY << 16 | win32_errors[i].code)) return win32_errors[i].number;
     return EIO;

@@ -70,7 +70,8 @@ bool __sys_local_offset(i64 seconds, int *offset, bool *is_summer) {
 static int milliseconds_in(i64 duration) { return (int)MIN((duration - 1) / MILLISECOND + 1, __INT_MAX__); }
 
 void __sys_sleep(i64 duration) {
-    for (; duration > 0; duration -= (i64)milliseconds_in(duration) * MILLISECOND) __net_sleep(milliseconds_in(duration));
+    for (; duration > 0; duration -= (i64)milliseconds_in(duration) * MILLISECOND)
+        __net_sleep(milliseconds_in(duration));
 }
 
 void __sys_yield(void) { __net_yield(); }

@@ -31,7 +31,9 @@ int __sys_rename(const char *from, const char *to) { return checked(__host_renam
 int __sys_make_directory(const char *path, unsigned mode) { return checked(__host_mkdir(path, mode)); }
 int __sys_remove_directory(const char *path) { return checked(__host_rmdir(path)); }
 int __sys_change_directory(const char *path) { return checked(__host_chdir(path)); }
-int __sys_current_directory(char buffer[PATH_LIMIT]) { return __host_getcwd(buffer, PATH_LIMIT) ? 0 : __host_failure(); }
+int __sys_current_directory(char buffer[PATH_LIMIT]) {
+    return __host_getcwd(buffer, PATH_LIMIT) ? 0 : __host_failure();
+}
 int __sys_real_path(const char *path, char resolved[PATH_LIMIT]) { return -ENOSYS; }
 
 const char *__sys_temporary_directory(void) {

@@ -19,6 +19,7 @@ HOST(int, setenv, (const char *, const char *, int));
 HOST(int, unsetenv, (const char *));
 HOST(int, getentropy, (void *, size_t));
 HOST(int, raise, (int));
+HOST(int, kill, (int, int));
 HOST(void *, signal, (int, void (*)(int)));
 HOST(int, system, (const char *));
 HOST(void *, popen, (const char *, const char *));
@@ -110,6 +111,10 @@ void __sys_die_by_signal(int number) {
     __sys_exit(128 + number);
 }
 
+int __sys_send_signal(int process, int number) {
+    return SHARED_SIGNALS >> number & 1 ? checked(__host_kill(process, number)) : -EINVAL;
+}
+
 int __sys_identity(enum identity which) {
     switch (which) {
     case PROCESS_ID: return __host_getpid();
@@ -146,12 +151,15 @@ int __sys_start_shell(const char *command, char direction, int *fd, void **child
     return MIN(*fd, 0);
 }
 
-int __sys_wait_for_child(void *child) { return (size_t)child % 2 ? (int)((size_t)child / 2) : checked(__host_pclose(child)); }
+int __sys_wait_for_child(void *child) {
+    return (size_t)child % 2 ? (int)((size_t)child / 2) : checked(__host_pclose(child));
+}
 
 #else
 
 void __sys_route_signal(int number, enum signal_action action) {}
 void __sys_die_by_signal(int number) { __sys_exit(128 + number); }
+int __sys_send_signal(int process, int number) { return -ESRCH; }
 int __sys_identity(enum identity which) { return 1; }
 int __sys_system_names(struct utsname *names) { return -ENOSYS; }
 int __sys_set_alarm(unsigned seconds) { return -ENOSYS; }

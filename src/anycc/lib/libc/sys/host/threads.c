@@ -8,7 +8,8 @@ HOST(int, usleep, (unsigned));
 
 void __sys_sleep(i64 duration) {
     i64 end = __sys_monotonic_time() + duration;
-    for (; duration > 0; duration = end - __sys_monotonic_time()) __host_usleep(MIN(duration / MICROSECOND + 1, 999999));
+    for (; duration > 0; duration = end - __sys_monotonic_time())
+        __host_usleep(MIN(duration / MICROSECOND + 1, 999999));
 }
 
 bool __sys_local_offset(i64 seconds, int *offset, bool *is_summer) { return false; }
