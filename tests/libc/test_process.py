@@ -128,6 +128,29 @@ def test_a_failed_assertion_aborts(actions):
     assert "main: Assertion `argc == 0' failed." in errors
 
 
+def test_freed_blocks_go_back_to_the_system(anycc):
+    source = r"""
+    #include <stdio.h>
+    #include <stdlib.h>
+    static void show_resident_megabytes(void) {
+        long pages;
+        fscanf(fopen("/proc/self/statm", "r"), "%*d %ld", &pages);
+        printf("%ld\n", pages / 256);
+    }
+    int main(void) {
+        void **list = NULL, **node;
+        show_resident_megabytes();
+        for (int i = 0; i < 2000000; i++) *(node = malloc(40)) = list, list = node;
+        show_resident_megabytes();
+        while ((node = list)) list = *node, free(node);
+        show_resident_megabytes();
+    }
+    """
+    before, full, after = map(int, anycc.run_source(source).stdout.split())
+    assert 85 < full - before < 110
+    assert after - before < 20
+
+
 def test_a_library_finishes_with_its_process(anycc):
     source = """
     #include <stdio.h>

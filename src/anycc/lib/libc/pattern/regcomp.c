@@ -193,8 +193,8 @@ static void parse_branch(struct compiler *compiler) {
     }
 }
 
-/* alternatives: branch ('|' branch)*. Each jump to the end holds the place of the one before, until the end is known.
- */
+/* alternatives: branch ('|' branch)*
+ * Until the end is known, each jump to it holds the place of the one before. */
 static void parse_alternatives(struct compiler *compiler) {
     struct __anycc_regex *program = compiler->program;
     int last_jump = -1;
