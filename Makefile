@@ -12,7 +12,7 @@ export DOTNET_CLI_TELEMETRY_OPTOUT := 1
 export DOTNET_NOLOGO := 1
 
 .PHONY: help demo engine lint test test-checked test-slow test-bootstrap test-projects torture bench
-.PHONY: verify-seed bench-scaling fuzz csmith system-packages build-tools clean
+.PHONY: dist verify-seed bench-scaling fuzz csmith system-packages build-tools clean
 .DELETE_ON_ERROR:
 
 help:
@@ -53,6 +53,9 @@ torture: system-packages build/dotnet $(ENGINE)
 
 bench: system-packages build/dotnet $(ENGINE)
 	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m bench $(or $(BENCH),--wasm --scale 100 --scale 25)
+
+dist: build/dotnet $(ENGINE)
+	$(BIN)/python packaging/dotnet/pack.py dist $(ENGINE)
 
 bench-scaling: $(ENGINE)
 	ANYCC_UNDER_TEST=$(ENGINE) $(BIN)/python -m bench.scaling $(BENCH)

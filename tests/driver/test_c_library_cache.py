@@ -59,8 +59,7 @@ def test_compilers_can_fill_it_at_once(anycc, library):
 
 
 def test_a_precompiled_library_needs_no_cache(anycc, library):
-    (library / "precompiled").mkdir()
-    anycc("self", "c-library", "-o", library / "precompiled" / "any-dotnet+wide.store")
+    anycc("self", "c-library", "-o", library)
     shutil.rmtree(anycc.folder / "cache")
     anycc.run_source(CALLS_ANSWER, status=11)
     assert not (anycc.folder / "cache").exists()

@@ -24,20 +24,22 @@ _NAME: Final = "the C library"
 
 def load_c_library(session: Session) -> Linkable:
     library = _CLibrary(session)
-    shipped = _read_store(precompiled_path(session.library, session.options.target.name()))
+    shipped = _read_store(_precompiled_path(session.library, session.options.target.name()))
     data = shipped[library.key] if library.key in shipped else library.from_cache()
     session.end_stage(_NAME)
     return Linkable(_NAME, data)
 
 
-def precompiled_path(library: str, target_name: str) -> str:
+def _precompiled_path(library: str, target_name: str) -> str:
     return f"{library}/precompiled/{target_name}.store"
 
 
-def precompile_c_library(session: Session) -> bytes:
-    """A store to ship at `precompiled_path`."""
+def precompile_c_library(session: Session, destination: str) -> None:
+    """Put the compiled library in `destination`, a copy of the lib directory that is to be shipped."""
     library = _CLibrary(session)
-    return _sealed([Member(library.key, library.from_cache())])
+    path = _precompiled_path(destination, session.options.target.name())
+    system.make_directories(folder_of(path))
+    system.write_file(path, _sealed([Member(library.key, library.from_cache())]))
 
 
 class _CLibrary:

@@ -9,7 +9,6 @@ from anycc.driver.errors import SUCCESS, usage_error
 from anycc.driver.identity import compiler_constants
 from anycc.driver.installation import find_checkout
 from anycc.driver.options import Input, InputKind, Options
-from anycc.driver.outputs import write_output
 from anycc.driver.seed_commands import SEED_COMMANDS, seed_command
 from anycc.driver.session import Session
 from anycc.lib.std import system
@@ -19,7 +18,7 @@ _MODE_OPTION: Final = "-Dvalue-interpret-mode="
 _MODES: Final = {"direct": "DIRECT", "by_name": "BY_NAME"}
 _MODE_CONSTANT: Final = "anycc.dialect.interpret.INTERPRET_MODE"
 _USAGE: Final = """usage: anycc self build [-Dvalue-interpret-mode=direct|by_name] [-target TRIPLE] [--checked] -o OUT
-       anycc self c-library [--arch SET] [-target TRIPLE] -o OUT
+       anycc self c-library [--arch SET] [-target TRIPLE] -o LIB_DIRECTORY
        anycc self update-seed | verify-seed | advise [REV]
 """
 
@@ -32,7 +31,7 @@ def self_command(words: list[str]) -> int:
         _build_compiler(words[1:])
     elif name == "c-library":
         session = _session(words[1:])
-        write_output(session.options.output, precompile_c_library(session))
+        precompile_c_library(session, session.options.output)
     elif name in SEED_COMMANDS:
         return seed_command(name, words[1:])
     else:

@@ -14,12 +14,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # The engine looks here, from the folder above its own. Nothing relates that folder to site-packages everywhere.
 _SHARED_LIBRARY = "share/anycc/lib"
-_PRECOMPILED = {
-    "wide": "any-dotnet+wide",
-    "dynamic": "any-dotnet+dynamic",
-    "32b": "any-dotnet+32b",
-    "64b": "any-dotnet+64b",
-}
+_ARCH_SETS = ["wide", "dynamic", "32b", "64b"]
 
 
 class NativeEngineHook(BuildHookInterface[Any]):
@@ -33,10 +28,8 @@ class NativeEngineHook(BuildHookInterface[Any]):
         self._run([sys.executable, "-P", "-m", "anycc", "self", "build", "-o", str(engine)])
         library = self.scratch / "lib"
         shutil.copytree(checkout / "src" / "anycc" / "lib", library, ignore=shutil.ignore_patterns("__pycache__"))
-        (library / "precompiled").mkdir()
-        for arch_set, name in _PRECOMPILED.items():
-            store = library / "precompiled" / f"{name}.store"
-            self._run([str(engine), "self", "c-library", "--arch", arch_set, "-o", str(store)])
+        for arch_set in _ARCH_SETS:
+            self._run([str(engine), "self", "c-library", "--arch", arch_set, "-o", str(library)])
         build_data["shared_scripts"][str(engine)] = "anycc"
         build_data["shared_data"][str(library)] = _SHARED_LIBRARY
         # The engine is static, so it asks nothing of the machine's C library or of Python.
