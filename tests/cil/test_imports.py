@@ -64,7 +64,7 @@ def test_every_form(anycc):
         ("int System.Math::Abs(int32)", "expected a type before 'int System"),
         ("int32 System.Math::Max(int32, int32)", "it takes 2 C parameters, but the prototype has 1"),
         ("void System.Console::Write(int32)", "it gives no result"),
-        ("int32 A::B(" + "class C<" * 100, "types nest more than"),
+        ("int32 System.A::B(" + "class System.C<" * 100, "types nest more than"),
     ],
 )
 def test_a_faulty_import_is_a_located_error(anycc, text, message):

@@ -53,6 +53,10 @@ static KEEP void floats(uint64_t value) {
     memcpy(&twice_bits, &twice, sizeof twice);
     mix(single_bits + twice_bits);
     mix((uint64_t)(twice / 2) + (uint32_t)(double)(uint32_t)value);
+    for (volatile int scale = 3; scale > 0; scale--) {
+        double small = (int32_t)value / (-1.5 * scale);
+        mix((int32_t)small + (int64_t)(small * 1024) + (int32_t)(float)small + (int64_t)(float)small);
+    }
     double nan = (twice - twice) / (twice - twice);
     mix((nan < twice) + 2 * (nan <= twice) + 4 * (nan != nan) + 8 * !(nan >= twice));
 }

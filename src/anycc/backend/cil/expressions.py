@@ -16,6 +16,7 @@ from anycc.backend.cil.trees import Trees
 from anycc.backend.cil.variables import Variables
 from anycc.ir.fold import minimum, sign_extend
 from anycc.ir.function import Function, Inst
+from anycc.ir.module import HAS_LOOP
 from anycc.ir.ops import ATOMIC, CAUGHT, OPS, UNALIGNED, VOLATILE, Kind, Op
 from anycc.ir.types import SCALARS, TYPES, Scalar, Ty
 from anycc.lib.std.intrinsics import wrap_add
@@ -39,6 +40,7 @@ class Expressions:
         self._variable_of = variables.of
         self._argument_count = len(fn.params)
         self._to_pointer = opcodes.CONV_U8 if fn.pointer is Ty.I64 else opcodes.CONV_U4
+        self._has_loop = fn.symbol.body is not None and fn.symbol.body.flags & HAS_LOOP != 0
         self._slot_locals: dict[int, int] = {}
         self.code.locals = [VALUE_TYPES[ty] for ty in variables.local_types]
         for slot in fn.slots:
@@ -292,6 +294,11 @@ class Expressions:
         elif op is Op.BITCAST:
             self.value(inst.args[0])
             self._call_core(selection.BITCASTS[inst.ty])
+        elif op is Op.FLOAT_TO_SIGNED and self._has_loop:
+            # Elsewhere the time saved would not repay compiling the routine.
+            self.value(inst.args[0])
+            name = f"Float{TYPES[inst.args[0].ty].bits}ToInt{TYPES[inst.ty].bits}"
+            self.code.op_with(opcodes.CALL, self._support.routine(name))
         elif _routine_for(inst):
             if OPS[op].pure:
                 self.value(inst.args[0])

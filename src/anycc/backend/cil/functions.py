@@ -21,6 +21,15 @@ def compile_function(translation: Translation, fn: Function) -> Code:
     return _FunctionWriter(translation, fn).write()
 
 
+def _layout(blocks: list[Block]) -> list[Block]:
+    """Cold blocks go last unless they rejoin hot code: the quick JIT takes any backward branch for a loop."""
+    goes_last = [False] * len(blocks)
+    for block in reversed(blocks[1:]):
+        goes_last[block.index] = block.cold and all(goes_last[successor.index] for successor in block.succs)
+    first = [block for block in blocks if not goes_last[block.index]]
+    return first + [block for block in blocks if goes_last[block.index]]
+
+
 class _FunctionWriter:
     def __init__(self, translation: Translation, fn: Function) -> None:
         self._translation = translation
@@ -40,8 +49,7 @@ class _FunctionWriter:
         for block in blocks:
             if block.phis:
                 self._plan_copies(block)
-        order = blocks[:1] + [block for block in blocks[1:] if not block.cold]
-        order.extend([block for block in blocks[1:] if block.cold])
+        order = _layout(blocks)
         for place, block in enumerate(order):
             self._next = order[place + 1] if place + 1 < len(order) else None
             self._code.place(self._labels[block.index])

@@ -18,6 +18,7 @@ _INLINE: Final = "assembly static aggressiveinlining"
 _APART: Final = "assembly static noinlining"
 _BITS: Final = "[System.Runtime]System.Numerics.BitOperations"
 _BYTES: Final = "[System.Memory]System.Buffers.Binary.BinaryPrimitives"
+_VECTORS: Final = "[System.Runtime.Intrinsics]System.Runtime.Intrinsics"
 _INTERLOCKED: Final = "System.Threading.Interlocked"
 _HANDLE: Final = "valuetype System.Runtime.InteropServices.GCHandle"
 MARSHAL: Final = "System.Runtime.InteropServices.Marshal"
@@ -42,8 +43,8 @@ _PORTABLE: Final = {
 }
 
 # The last resort stores the low half in memory, which is slower.
-_BMI2: Final = "[System.Runtime.Intrinsics]System.Runtime.Intrinsics.X86.Bmi2/X64"
-_ARM64: Final = "[System.Runtime.Intrinsics]System.Runtime.Intrinsics.Arm.ArmBase/Arm64"
+_BMI2: Final = f"{_VECTORS}.X86.Bmi2/X64"
+_ARM64: Final = f"{_VECTORS}.Arm.ArmBase/Arm64"
 _HIGH_PRODUCT_BY_MACHINE: Final = f"""
     .local uint64 low; call bool {_BMI2}::get_IsSupported(); brfalse arm
     ldarg a; ldarg b; call uint64 {_BMI2}::MultiplyNoFlags(uint64, uint64); ret
@@ -159,6 +160,30 @@ def _add_atomics(table: dict[str, Routine], bits: int) -> None:
     )
 
 
+def _add_relocation(table: dict[str, Routine], bits: int) -> None:
+    """Add `base` to the pointers at the listed places of the image; for a function, then read its slot."""
+    size = bits // 8
+    table[f"Relocate{bits}"] = Routine(
+        f"assembly static void Relocate{bits}(nint list, int32 count, nint base, bool readsSlot)",
+        f""".local int{bits} value; next: ldsflda $image; conv.u; ldarg list; ldind.i4; add
+        dup; unaligned.; ldind.i{size}; ldarg base; conv.u{size}; add; stloc value
+        ldarg readsSlot; brfalse store; ldloc value; conv.u; ldind.i{size}; stloc value
+        store: ldloc value; unaligned.; stind.i{size}
+        ldarg list; ldc 4; add; starg list; ldarg count; ldc 1; sub; dup; starg count; brtrue next; ret""",
+    )
+
+
+def _add_truncation(table: dict[str, Routine], bits: int, float_bits: int) -> None:
+    """CIL's own conversion saturates, which C does not ask for and which costs x86 six more instructions."""
+    vector = f"valuetype {_VECTORS}.Vector128`1"
+    owner = f"{_VECTORS}.X86.Sse{'2' if float_bits == 64 else ''}{'/X64' if bits == 64 else ''}"
+    plain = f"ldarg a; conv.i{bits // 8}"
+    newer = f"""call bool {owner}::get_IsSupported(); brfalse plain
+        ldarg a; call {vector}<float{float_bits}> {_VECTORS}.Vector128::CreateScalarUnsafe(float{float_bits})
+        call int{bits} {owner}::ConvertToInt{bits}WithTruncation({vector}<float{float_bits}>); ret; plain: {plain}"""
+    _add_optional(table, f"Float{float_bits}ToInt{bits}", f"int{bits}", f"float{float_bits} a", newer, plain + "; ret")
+
+
 def _make_table() -> dict[str, Routine]:
     table = {name: routine for name, routine in _FIXED.items()}
     for bits in [32, 64]:
@@ -171,6 +196,9 @@ def _make_table() -> dict[str, Routine]:
             portable = template.replace("{bits}", str(bits)).replace("{widen}", widen)
             _add_optional(table, f"{name}{bits}", ty, f"{ty} a", newer, portable)
         _add_atomics(table, bits)
+        _add_relocation(table, bits)
+        _add_truncation(table, bits, 32)
+        _add_truncation(table, bits, 64)
     _add_optional(table, "HighProduct", "int64", "int64 a, int64 b", _HIGH_PRODUCT_BY_MACHINE, _HIGH_PRODUCT)
     return table
 

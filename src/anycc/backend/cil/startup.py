@@ -8,6 +8,7 @@ from typing import Final
 from anycc.backend.cil.routines import MARSHAL
 from anycc.backend.cil.storage import Area, Block, Fixups
 from anycc.backend.cil.translation import Translation
+from anycc.backend.cil.warm_up import warm_up_code
 from anycc.ir.types import Ty
 
 _STACK_SIZES: Final = {4: 64 << 20, 8: 256 << 20}  # By the machine's pointer size. Unused stack costs no memory.
@@ -74,7 +75,8 @@ def define_entry_point(translations: list[Translation]) -> int:
         ldnull; ldftn #{run}; newobj {_THREAD}Start(object, nint)
         ldc {_STACK_SIZES[8]}; sizeof nint; ldc 8; beq sized; pop; ldc {_STACK_SIZES[4]}
         sized: newobj {_THREAD}(class {_THREAD}Start, int32)
-        dup; callvirt instance void {_THREAD}::Start(); callvirt instance void {_THREAD}::Join()
+        dup; callvirt instance void {_THREAD}::Start(); {warm_up_code(translations[-1])}
+        callvirt instance void {_THREAD}::Join()
         ldsfld $status; ret""",
     )
 
@@ -126,28 +128,22 @@ def _preparation(translation: Translation) -> str:
     """Leaves the address of the heap block in the local `block`."""
     storage = translation.storage
     size = translation.pointer_size
-    lines = [".local nint memory; .local nint image; .local nint next; .local nint place"]
+    lines = [".local nint memory; .local nint image"]
     lines.append("ldsflda $image; conv.u; stloc image; ldc 0; conv.u; stloc block")
     if storage.heap.size > 0:
         lines.append(_allocation(storage.heap, "heap", storage.heap.size > _LARGEST_BLOCK_TO_CLEAR))
     for function in storage.addressed_functions:
         slot = f"ldloc image; ldc {storage.offsets[function.index]}; add"
         lines.append(f"{slot}; ldftn #{translation.methods[function.index]}; conv.u{size}; stind.i{size}")
-    lines.extend([_relocation_loop(fixups, size) for fixups in storage.fixups])
+    lines.extend([_relocation(fixups, size) for fixups in storage.fixups])
     lines.append(_initial_copies(storage.heap))
     return "\n".join(lines)
 
 
-def _relocation_loop(fixups: Fixups, size: int) -> str:
-    label = f"relocate{fixups.offset}"
+def _relocation(fixups: Fixups, size: int) -> str:
     base = "ldloc block" if fixups.area is Area.HEAP else "ldloc image"
-    fetch = f"conv.u; ldind.i{size}" if fixups.area is Area.FUNCTION_SLOT else ""
-    return f"""ldloc image; ldc {fixups.offset}; add; stloc next
-        {label}: ldloc image; ldloc next; ldind.i4; add; stloc place
-        ldloc place; ldloc place; unaligned.; ldind.i{size}; {base}; conv.u{size}; add; {fetch}
-        unaligned.; stind.i{size}
-        ldloc next; ldc 4; add; dup; stloc next; ldloc image; ldc {fixups.offset + 4 * fixups.count}; add
-        blt.un {label}"""
+    is_slot = 1 if fixups.area is Area.FUNCTION_SLOT else 0
+    return f"ldloc image; ldc {fixups.offset}; add; ldc {fixups.count}; {base}; ldc {is_slot}; call @Relocate{size * 8}"
 
 
 def _allocation(block: Block, label: str, is_large: bool) -> str:
