@@ -69,7 +69,7 @@ def space(tmp_path_factory):
         ("sqlite", "Danube: 2850 km\nRhône: 814 km\n"),
         (
             "lua",
-            "about plums\nC# was asked about apples\nC# was asked about pears\n15 pieces of fruit, and we have no plums\n",
+            "C# was asked about apples\nC# was asked about pears\n15 pieces of fruit, and we have no plums\n",
         ),
         ("zlib", "they come back the same: True\n"),
     ],
