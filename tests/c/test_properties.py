@@ -1,8 +1,11 @@
 """Seeded random struct layouts and constant expressions come out as they do with gcc."""
 
 import random
+import sys
 
 import pytest
+
+from tests.harness.process import run
 
 INTEGER_BITS = {
     "_Bool": 1,
@@ -12,7 +15,7 @@ INTEGER_BITS = {
     "unsigned short": 16,
     "int": 32,
     "unsigned": 32,
-    "long": 64,
+    "long long": 64,
     "unsigned long long": 64,
 }
 INTEGERS = list(INTEGER_BITS)
@@ -121,6 +124,17 @@ SEEDS = [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 21
 @pytest.mark.parametrize("seed", SEEDS)
 def test_layout(same_as_gcc, seed):
     same_as_gcc(layout_program(seed, 250), "-w")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("target", "emulator"), [("s390x-linux-musl", "qemu-s390x"), ("x86-linux-musl", "qemu-i386")])
+def test_layout_in_other_data_models(anycc, target, emulator):
+    """The reference is the clang in zig, as gcc has no cross compilers here."""
+    source = anycc.write("layout.c", layout_program(5, 300))
+    reference = anycc.folder / "reference"
+    run(sys.executable, "-m", "ziglang", "cc", "-w", "-O1", "-target", target, source, "-o", reference)
+    program = anycc.build(source, "-w", "-O0", "-target", target, output="program")
+    assert run(emulator, program.path).stdout == run(emulator, reference).stdout
 
 
 @pytest.mark.parametrize("seed", SEEDS)

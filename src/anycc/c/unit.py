@@ -1,6 +1,6 @@
 """The C front end: one preprocessed translation unit into one module."""
 
-from anycc.c.attributes import WEAK, Attributes, merged
+from anycc.c.attributes import WEAK, Attributes
 from anycc.c.lower.unit import lower_unit
 from anycc.c.options import COptions
 from anycc.c.parse.cursor import Parser
@@ -10,7 +10,6 @@ from anycc.c.sema.context import Context
 from anycc.c.sema.declarations import declare_typedef, finish_unit
 from anycc.c.sema.declarators import Declarator
 from anycc.c.sema.usage import check_unused_objects
-from anycc.c.tree import Function, Object, Variable
 from anycc.ir.function import FunctionSink
 from anycc.ir.module import Module
 from anycc.source.diagnostics import Diagnostics
@@ -28,7 +27,7 @@ def compile_c(
     _declare_builtin_types(cx)
     translation_unit(Parser(cx, preprocessor))
     for pragma in preprocessor.weak_symbols:
-        _make_weak(cx, pragma.name, pragma.target, pragma.location)
+        cx.late_attributes.append((pragma.name, Attributes(pragma.location, WEAK, alias=pragma.target)))
     finish_unit(cx)
     if diagnostics.error_count == 0:
         check_unused_objects(cx)
@@ -46,16 +45,3 @@ def _declare_builtin_types(cx: Context) -> None:
     ]:
         declare_typedef(cx, Declarator(name, NO_LOCATION), type)
     cx.unit.typedefs.clear()
-
-
-def _make_weak(cx: Context, name: str, target_name: str, location: int) -> None:
-    """Obey `#pragma weak name`, or `#pragma weak name = target`, which also declares the name."""
-    linked: Object | None = cx.linked.get(name)
-    target = cx.linked.get(target_name)
-    if linked is None and target is not None:
-        is_function = isinstance(target, Function)
-        linked = Function(name, location, target.type) if is_function else Variable(name, location, target.type)
-        linked.external = True
-        cx.unit.objects.append(linked)
-    if linked is not None:
-        linked.attributes = merged(linked.attributes, Attributes(location, WEAK, alias=target_name))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from anycc.c.attributes import Attributes
 from anycc.c.parse import expressions
 from anycc.c.parse.cursor import Parser
 from anycc.c.pp.kinds import Kind
@@ -25,10 +26,22 @@ def _has_instructions(template: str) -> bool:
 def file_scope_assembly(p: Parser) -> None:
     location = p.advance().location
     opening = p.open(Kind.L_PAREN)
-    if _has_instructions(expressions.text(p)):
-        p.cx.error(location, "assembly at file scope is not supported")
+    for line in expressions.text(p).replace(";", "\n").split("\n"):
+        words = [word for word in line.replace("\t", " ").replace(",", " ").split(" ") if word != ""]
+        if len(words) >= 3 and words[0] == ".symver" and "@" in words[2]:
+            _symbol_version(p.cx, words[1], words[2], location)
+        elif len(words) > 0 and words[0] != ".ident":
+            p.cx.error(location, "assembly at file scope is not supported")
+            break
     p.close(Kind.R_PAREN, opening)
     p.end_with_semicolon("'asm'")
+
+
+def _symbol_version(cx: Context, target: str, versioned: str, location: int) -> None:
+    """A new link takes the default version, `name@@VERSION`. The others serve only old binaries."""
+    name = versioned[: versioned.find("@")]
+    if "@@" in versioned and name != target:
+        cx.late_attributes.append((name, Attributes(location, alias=target)))
 
 
 def assembly_statement(p: Parser, scope: FunctionScope) -> Stmt:

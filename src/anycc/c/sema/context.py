@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Final
 
+from anycc.c.attributes import Attributes
 from anycc.c.options import COptions
 from anycc.c.sema.ranges import first_location, last_location
 from anycc.c.sema.scopes import Scopes
@@ -67,6 +68,7 @@ class Context:
         self.unit = TranslationUnit()
         self.linked: dict[str, Object] = {}  # Everything with linkage, in scope or not.
         self.library: dict[str, Function] = {}  # The functions that `__builtin_` names have called.
+        self.late_attributes: list[tuple[str, Attributes]] = []  # For names that may not be declared yet.
         self.function: FunctionScope | None = None
         self.parameter_depth = 0  # How many parameter lists are open.
         self.unevaluated_depth = 0  # How many operands are open that will never run.

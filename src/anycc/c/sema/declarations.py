@@ -1,6 +1,6 @@
 """Declaring names: linkage, redeclarations and definitions (C17 6.2.2, 6.7, 6.9)."""
 
-from anycc.c.attributes import GNU_INLINE, TRANSPARENT_UNION, merged
+from anycc.c.attributes import GNU_INLINE, TRANSPARENT_UNION, Attributes, merged
 from anycc.c.limits import MAX_OBJECT_SIZE
 from anycc.c.sema.context import Context
 from anycc.c.sema.declarators import Declarator, Specifiers, Storage
@@ -168,8 +168,23 @@ def complete_definition(cx: Context, variable: Variable) -> None:
     variable.type = cx.reject_at(variable.location, text).type
 
 
+def _add_late_attributes(cx: Context, name: str, attributes: Attributes) -> None:
+    """An alias declares its name, if nothing else has."""
+    target = cx.linked.get(attributes.alias)
+    if name not in cx.linked and target is not None:
+        if isinstance(target, Function):
+            cx.linked[name] = Function(name, attributes.location, target.type, external=True)
+        else:
+            cx.linked[name] = Variable(name, attributes.location, target.type, external=True)
+        cx.unit.objects.append(cx.linked[name])
+    if name in cx.linked:
+        cx.linked[name].attributes = merged(cx.linked[name].attributes, attributes)
+
+
 def finish_unit(cx: Context) -> None:
     """Turn tentative definitions into definitions, and settle which inline definitions are external."""
+    for name, attributes in cx.late_attributes:
+        _add_late_attributes(cx, name, attributes)
     for linked in cx.unit.objects:
         if isinstance(linked, Variable) and linked.tentative:
             if linked.type.is_array and linked.type.length == UNKNOWN:
