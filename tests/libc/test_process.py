@@ -128,10 +128,12 @@ def test_a_failed_assertion_aborts(actions):
     assert "main: Assertion `argc == 0' failed." in errors
 
 
-def test_freed_blocks_go_back_to_the_system(anycc):
+def test_freed_small_blocks_make_room_for_large_ones(anycc):
     source = r"""
     #include <stdio.h>
     #include <stdlib.h>
+    #include <string.h>
+    void *volatile large_block;
     static void show_resident_megabytes(void) {
         long pages;
         fscanf(fopen("/proc/self/statm", "r"), "%*d %ld", &pages);
@@ -143,12 +145,13 @@ def test_freed_blocks_go_back_to_the_system(anycc):
         for (int i = 0; i < 2000000; i++) *(node = malloc(40)) = list, list = node;
         show_resident_megabytes();
         while ((node = list)) list = *node, free(node);
+        for (int i = 0; i < 4000; i++) large_block = memset(malloc(20000), 1, 20000);
         show_resident_megabytes();
     }
     """
     before, full, after = map(int, anycc.run_source(source).stdout.split())
     assert 85 < full - before < 110
-    assert after - before < 20
+    assert after - full < 10
 
 
 def test_a_library_finishes_with_its_process(anycc):

@@ -31,7 +31,7 @@ static void random_traffic(int buffering, size_t buffer_size) {
                                         : fprintf(file, "%s", bytes));
             } else if (how == 0) {
                 size = fread(bytes, 1, size, file);
-                for (size_t at = 0; at < size; at++) digest = digest * 31 + bytes[at];
+                for (size_t at = 0; at < size; at++) digest = digest * 31 + (unsigned char)bytes[at];
             } else if (how == 1) {
                 record("%.99s", or_null(fgets(bytes, size + 2, file)));
             } else {
