@@ -3,16 +3,14 @@ using Anycc.Runtime;
 using Sqlite;
 using static Sqlite.Api;
 
-const long SQLITE_TRANSIENT = -1; // In C this macro is a cast to a function pointer.
-
 CPtr<sqlite3> db = default;
 Check(sqlite3_open(":memory:", ref db));
-Check(sqlite3_exec(db, "CREATE TABLE river(name TEXT, km INTEGER)", default, default, default(CPtr<CPtr<byte>>)));
+Check(sqlite3_exec(db, "CREATE TABLE river(name TEXT, km INTEGER)", default, default, default));
 
 CPtr<sqlite3_stmt> insert = Prepare("INSERT INTO river VALUES (?, ?)");
 foreach (var (name, km) in new[] { ("Rhône", 814), ("Danube", 2850), ("Thames", 346) })
 {
-    Check(sqlite3_bind_text(insert, 1, name, -1, new(SQLITE_TRANSIENT)));
+    Check(sqlite3_bind_text(insert, 1, name, -1, SQLITE_TRANSIENT));
     Check(sqlite3_bind_int(insert, 2, km));
     Check(sqlite3_step(insert), SQLITE_DONE);
     Check(sqlite3_reset(insert));
@@ -28,8 +26,7 @@ Check(sqlite3_close(db));
 CPtr<sqlite3_stmt> Prepare(string sql)
 {
     CPtr<sqlite3_stmt> statement = default;
-    CPtr<byte> rest = default;
-    Check(sqlite3_prepare_v2(db, sql, -1, ref statement, ref rest));
+    Check(sqlite3_prepare_v2(db, sql, -1, ref statement, default));
     return statement;
 }
 

@@ -6,7 +6,7 @@ using static Zlib.Api;
 byte[] text = Encoding.UTF8.GetBytes(string.Concat(Enumerable.Repeat("Round and round the ragged rock. ", 1000)));
 ulong size = compressBound((ulong)text.Length);
 byte[] packed = new byte[size];
-if (compress2(ref packed[0], ref size, ref text[0], (ulong)text.Length, Z_BEST_COMPRESSION) != Z_OK)
+if (compress2(packed, ref size, text, (ulong)text.Length, Z_BEST_COMPRESSION) != Z_OK)
     throw new InvalidOperationException("compress2 failed");
 
 var unpacked = new MemoryStream();

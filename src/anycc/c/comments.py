@@ -9,12 +9,13 @@ _REACH: Final = 1 << 15  # How far away a comment may start or end.
 
 
 def comment_for(sources: SourceMap, location: int) -> str:
-    """The comment that ends the line of `location`, or else the one just above the declaration."""
+    """The comment that ends the line of `location`, or else the one just above the declaration, or just below."""
     location = sources.file_location(location)
     file = sources.file_at(location)
     offset = location - file.base
-    after = _trailing(file.text[offset : offset + _REACH].decode("latin-1"))
-    return _tidy(after or _leading(file.text[max(offset - _REACH, 0) : offset].decode("latin-1")))
+    before = file.text[max(offset - _REACH, 0) : offset].decode("latin-1").replace("\r", "")
+    after = file.text[offset : offset + _REACH].decode("latin-1").replace("\r", "")
+    return _tidy(_trailing(after) or _leading(before) or _below(after))
 
 
 def _trailing(text: str) -> str:
@@ -46,6 +47,25 @@ def _leading(text: str) -> str:
         if line == "" or line.startswith("#") or any(c in ";,{}" for c in line):
             break
     return ""
+
+
+def _below(text: str) -> str:
+    """A comment between a prototype and a blank line, as in zlib.h. With no blank line it heads what follows."""
+    end = text.find(";")
+    start = text.find("\n", max(end, 0)) + 1
+    if (
+        end < 0
+        or not text[:end].endswith(")")
+        or not _is_one_declaration(text[:end])
+        or not text.startswith("/*", start)
+    ):
+        return ""
+    close = text.find("*/", start + 2)
+    return text[start + 2 : close] if close >= 0 and text.startswith("\n\n", close + 2) else ""
+
+
+def _is_one_declaration(text: str) -> bool:
+    return not any(mark in text for mark in ["\n\n", "\n#", "{", "}"])
 
 
 def _line_comments(lines: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""The values of the macros that stand for a number or a string, once a unit has been read to its end."""
+"""The values of the macros that stand for a number, an address or a string, once a unit has been read."""
 
 from collections.abc import Callable
 from typing import Final
@@ -67,8 +67,8 @@ def _value_of(cx: Context, preprocessor: Preprocessor, macro: Macro) -> Expr | N
     while not parser.at(Kind.END):
         value = None
         parser.advance()
-    is_number = isinstance(value, Constant) and value.type.is_real
-    return value if is_number or (isinstance(value, StringLiteral) and value.type.base.size == 1) else None
+    is_scalar = isinstance(value, Constant) and (value.type.is_real or value.type.is_pointer)
+    return value if is_scalar or (isinstance(value, StringLiteral) and value.type.base.size == 1) else None
 
 
 def _may_be_constant(cx: Context, word: Word) -> bool:

@@ -21,6 +21,8 @@ static class Host
     static void Main()
     {
         Values();
+        Texts();
+        Buffers();
         Pointers();
         Callbacks();
         Console.WriteLine("done");
@@ -41,14 +43,48 @@ static class Host
         Check(Api.negate(200, false), (byte)200);
         Check(Api.next_colour(colour.GREEN), colour.BLUE);
         Check(Api.flip(new point { x = 1, y = 2 }).x, 2);
-        Check((int)Api.length("héllo"), 6);
-        Check((int)Api.length((string)null), 99);
-        Check((int)Api.length("abcdef"u8.Slice(1, 3)), 3);
         Api.own = 8;
         var other = new Thread(() => Check(Api.own, 7));
         other.Start();
         other.Join();
         Check(Api.own, 8);
+    }
+
+    static void Texts()
+    {
+        Check((int)Api.length((string)null), 99);
+        Check((int)Api.length("abcdef"u8.Slice(1, 3)), 3);
+        Check((int)Api.length(""u8), 0);
+        // Short copies are on the stack and long ones on the heap.
+        for (int size = 0; size < 300; size++)
+        {
+            Check((int)Api.length(new string('€', size)), 3 * size);
+            Check((int)Api.length(System.Text.Encoding.UTF8.GetBytes(new string('x', size))), size);
+        }
+        var kept = CPtr<byte>.FromString("héllo");
+        Check($"{kept.AsString()} {kept.AsString(3)} {kept + 6 - kept}", "héllo hé 6");
+        kept.Free();
+        Check(CPtr<byte>.FromString(null).AsString(0) == null, true);
+    }
+
+#if WIDE
+    static void Buffers()
+#else
+    static unsafe void Buffers()
+#endif
+    {
+        var bytes = new byte[4];
+        Api.reverse(new Span<byte>(bytes, 1, 3), "abc"u8, 3);
+        Check(string.Join(" ", bytes), "0 99 98 97");
+        Check(Api.reverse(new byte[0], ""u8, 0), 2);
+        Check(Api.reverse(default(Span<byte>), default, 0), 0);
+        int quotient = 0, remainder = 0;
+        Api.divide(7, 2, ref quotient, default);
+        Api.divide(9, 5, default, ref remainder);
+        Check(quotient * 10 + remainder, 34);
+        Check(Api.is_special(Api.DEMO_NOWHERE, Api.DEMO_NO_ORDER), true);
+        Check((int)Api.length(default), 99);
+        Check((int)Api.length(null), 99);
     }
 
 #if WIDE
@@ -84,6 +120,7 @@ static class Host
         var trees = CPtr<tree>.Allocate(2);
         trees[0].next = trees + 1;
         Check(Api.depth(trees), 2);
+        Check(trees - (trees + 2), -2);
 
         var text = CPtr<byte>.Allocate(64);
         Api.format(text, "%d %s %.1f %lld %s", -5, "é", 2.5, 1L << 40, (CPtr<byte>)Api.greeting());

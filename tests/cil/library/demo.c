@@ -32,6 +32,18 @@ void fill(record *r) {
 
 long long checksum(record r) { return r.id + r.big + r.sizes[2] + r.name[3] + r.small + r.negative + r.corner.y; }
 
+bool is_special(void *place, compare order) { return place == DEMO_NOWHERE && order == DEMO_NO_ORDER; }
+
+int reverse(unsigned char *into, const void *from, int size) {
+    for (int i = 0; i < size; i++) into[i] = ((const char *)from)[size - 1 - i];
+    return !!into + !!from;
+}
+
+void divide(int top, int bottom, int *quotient, int *remainder) {
+    if (quotient) *quotient = top / bottom;
+    if (remainder) *remainder = top % bottom;
+}
+
 void make_counter(counter **made, int start) {
     *made = malloc(sizeof **made);
     (*made)->value = start;

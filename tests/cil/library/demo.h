@@ -7,6 +7,8 @@
 #define DEMO_MASK (DEMO_BIT(3) | DEMO_BIT(31)) /* Two bits & no more. */
 #define DEMO_HALF 0.5
 #define DEMO_WORD sizeof(void *)
+#define DEMO_NOWHERE ((void *)-1)
+#define DEMO_NO_ORDER ((compare)1)
 #define DEMO_NOT_A_VALUE do { } while (0)
 #define DEMO_BROKEN (1 / 0 +)
 
@@ -44,6 +46,9 @@ int add(int left, int right);
 long twice(long value);
 size_t length(const char *text);
 const char *greeting(void);
+int reverse(unsigned char *into, const void *from, int size);
+void divide(int top, int bottom, int *quotient, int *remainder);
+bool is_special(void *place, int (*order)(const void *, const void *));
 char negate(char c, bool really);
 colour next_colour(colour c);
 point flip(point p);

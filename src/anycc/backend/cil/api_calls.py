@@ -1,17 +1,15 @@
 """Calls across a library's boundary: from .NET into a C function, and from C into a delegate."""
 
-from dataclasses import dataclass
-from enum import Enum, auto
 from typing import Final
 
 from anycc.backend.cil import signatures
-from anycc.backend.cil.api_types import ApiTypes, Declared, Pair, Public, by_reference, system_type
+from anycc.backend.cil.api_arguments import ApiArguments, Parameter, Way, overloads_of
+from anycc.backend.cil.api_types import ApiTypes, Declared, Pair, Public, system_type
 from anycc.backend.cil.assembler import Assembler
 from anycc.backend.cil.code import Code
 from anycc.backend.cil.documentation import Documentation
 from anycc.backend.cil.jumps import check_for_jump
 from anycc.backend.cil.metadata import RUNTIME_LIBRARY
-from anycc.backend.cil.routines import MARSHAL
 from anycc.backend.cil.signatures import NINT, VOID, field_signature, instantiated, method_signature, named_type
 from anycc.backend.cil.startup import for_this_machine
 from anycc.backend.cil.translation import Translation
@@ -19,39 +17,6 @@ from anycc.ir.api import ApiType, Form, Item
 from anycc.ir.module import Symbol
 
 _VAR_ARG: Final = f"valuetype [{RUNTIME_LIBRARY}]Anycc.Runtime.VarArg"
-
-
-class Way(Enum):
-    """How an overload takes one parameter."""
-
-    PLAIN = auto()
-    STRING = auto()
-    SPAN = auto()
-    REFERENCE = auto()
-    FUNC_PTR = auto()  # In a set that has raw function pointers.
-
-
-@dataclass(eq=False, slots=True)
-class _Parameter:
-    name: str
-    type: Pair
-    public: Public
-    way: Way
-
-
-def _is_text(pair: Pair) -> bool:
-    return pair.form is Form.POINTER and pair.wide.inner.form is Form.CHAR and pair.wide.inner.is_const
-
-
-def _is_referable(pair: Pair) -> bool:
-    """A struct is not, as C code may keep its address, and a .NET object may move."""
-    if pair.form is not Form.POINTER or _is_text(pair):
-        return False
-    return pair.wide.inner.form not in (Form.VOID, Form.FUNCTION, Form.RECORD, Form.ARRAY)
-
-
-def _plain_and(way: Way, applies: bool) -> list[Way]:
-    return [Way.PLAIN, way] if applies else [Way.PLAIN]
 
 
 def _c_type(given: ApiType, pointer_size: int) -> bytes:
@@ -73,24 +38,18 @@ class ApiCalls:
         self._types = types
         self._metadata = types.metadata
         self._support = translations[0].support
+        self._arguments = ApiArguments(self._support, types)
         self._documentation = documentation
 
     def define_function(self, owner: int, item: Item, function: Pair, symbols: list[Symbol]) -> None:
         """The function as C declares it, then overloads that take strings, spans and references."""
         parts = self._types.parts_of(function)
-        pairs = [function.part(index) for index in range(1, len(parts))]
-        text_ways = [Way.PLAIN, Way.STRING, Way.SPAN] if any(_is_text(pair) for pair in pairs) else [Way.PLAIN]
-        has_raw_callback = not self._types.wide and any(pair.is_function_pointer() for pair in pairs)
-        for text_way in text_ways:
-            for pointer_way in _plain_and(Way.REFERENCE, any(_is_referable(pair) for pair in pairs)):
-                for callback_way in _plain_and(Way.FUNC_PTR, has_raw_callback):
-                    parameters: list[_Parameter] = []
-                    for index, pair in enumerate(pairs):
-                        way = text_way if _is_text(pair) else pointer_way if _is_referable(pair) else Way.PLAIN
-                        way = callback_way if pair.is_function_pointer() else way
-                        name = function.wide.parts[index + 1].name
-                        parameters.append(self._parameter(name, pair, parts[index + 1], way))
-                    self._define_overload(owner, item, function, parts[0], parameters, symbols)
+        for ways in overloads_of(function, not self._types.wide):
+            parameters = [
+                self._arguments.parameter(part.name, function.part(index + 1), parts[index + 1], ways[index])
+                for index, part in enumerate(function.wide.parts[1:])
+            ]
+            self._define_overload(owner, item, function, parts[0], parameters, symbols)
 
     def define_delegate(self, declared: Declared) -> None:
         metadata = self._metadata
@@ -109,28 +68,19 @@ class ApiCalls:
             metadata.add_parameter(len(parts) - 2, "__arguments")
         self._define_thunk(declared, parts, constructor, invoke, signature)
 
-    def _parameter(self, name: str, pair: Pair, plain: Public, way: Way) -> _Parameter:
-        types = self._types
-        if way is Way.FUNC_PTR:
-            return _Parameter(name, pair, types.func_ptr(pair.part(0)), Way.PLAIN)
-        if way is Way.STRING:
-            return _Parameter(name, pair, system_type("String"), way)
-        if way is Way.SPAN:
-            return _Parameter(name, pair, types.span_of("ReadOnlySpan", system_type("Byte")), way)
-        return _Parameter(name, pair, by_reference(types.of(pair.part(0))) if way is Way.REFERENCE else plain, way)
-
     def _define_overload(
-        self, owner: int, item: Item, function: Pair, result: Public, inputs: list[_Parameter], symbols: list[Symbol]
+        self, owner: int, item: Item, function: Pair, result: Public, inputs: list[Parameter], symbols: list[Symbol]
     ) -> None:
         metadata = self._metadata
         publics = [parameter.public for parameter in inputs]
         is_variadic = function.wide.is_variadic
         if is_variadic:
             publics.append(Public(signatures.ARRAY + self._types.runtime_type("VarArg"), "Anycc.Runtime.VarArg[]"))
-        copies = [index for index, parameter in enumerate(inputs) if parameter.way in (Way.STRING, Way.SPAN)]
+        copies = [index for index, parameter in enumerate(inputs) if parameter.is_copied]
         signature = method_signature(result.signature, [public.signature for public in publics])
         flags = "public static" if copies or is_variadic else "public static aggressiveinlining"
         method = metadata.add_method(owner, flags, item.name, signature)
+        self._arguments.rank(method, inputs)
         for index, parameter in enumerate(inputs):
             metadata.add_parameter(index, parameter.name)
         if is_variadic:
@@ -138,9 +88,9 @@ class ApiCalls:
         self._documentation.add_method(item.name, [public.name for public in publics], item.comment)
 
         assembler = self._assembler(len(inputs), result)
-        assembler.code.zeroes_locals = len(copies) > 0 or is_variadic or any(p.way is Way.REFERENCE for p in inputs)
-        setup = [self._hold(assembler, index, parameter) for index, parameter in enumerate(inputs)]
-        cleanup = [f"ldloc held{index}; call void {MARSHAL}::FreeCoTaskMem(nint)" for index in copies]
+        assembler.code.zeroes_locals = len(copies) > 0 or is_variadic or any(each.is_pinned for each in inputs)
+        setup = [self._arguments.hold(assembler, index, parameter) for index, parameter in enumerate(inputs)]
+        cleanup = [self._arguments.release(index) for index in copies]
         if is_variadic:
             size = "sizeof nint" if len(symbols) > 1 else f"ldc {self._translations[0].pointer_size}"
             setup.append(f".local nint buffer; ldarg {len(inputs)}; {size}")
@@ -166,21 +116,12 @@ class ApiCalls:
             )
         self._finish(assembler, method, body, result)
 
-    def _hold(self, assembler: Assembler, index: int, parameter: _Parameter) -> str:
-        """Make the local `held<index>` an address that stays put during the call."""
-        if parameter.way is Way.PLAIN:
-            return ""
-        is_pinned = parameter.way is Way.REFERENCE
-        assembler.add_local(f"held{index}", signatures.PINNED + parameter.public.signature if is_pinned else NINT)
-        copy = "call @CopySpan" if parameter.way is Way.SPAN else f"call nint {MARSHAL}::StringToCoTaskMemUTF8(string)"
-        return f"ldarg {index}; {'' if is_pinned else copy}; stloc held{index}"
-
     def _call_of_c(
         self,
         side: int,
         function: Pair,
         result: Public,
-        inputs: list[_Parameter],
+        inputs: list[Parameter],
         first: int,
         extra: str,
         call: str,
@@ -191,7 +132,7 @@ class ApiCalls:
         given = function.narrow if side == 0 else function.wide
         lines = [f"ldloca result; conv.u{size}"] if given.inner.form is Form.RECORD else []
         for index, parameter in enumerate(inputs):
-            if parameter.way is not Way.PLAIN:
+            if parameter.is_copied or parameter.is_pinned:
                 lines.append(f"ldloc held{index}; conv.u{size}")
             elif parameter.type.form is Form.RECORD:
                 lines.append(f"ldarga {first + index}; conv.u{size}")
@@ -270,7 +211,7 @@ class ApiCalls:
         """The method behind a delegate that calls a C function pointer."""
         pair = declared.type
         count = len(pair.wide.parts) - 1
-        inputs = [_Parameter("", pair.part(index), parts[index], Way.PLAIN) for index in range(1, count + 1)]
+        inputs = [Parameter("", pair.part(index), parts[index], Way.PLAIN) for index in range(1, count + 1)]
         calls: list[str] = []
         for side, translation in enumerate(self._translations):
             size = translation.pointer_size

@@ -138,6 +138,11 @@ class ApiTypes:
     def func_ptr(self, function: Pair) -> Public:
         return self._wrapper("FuncPtr", self._delegate(function))
 
+    def any_func_ptr(self) -> Public:
+        """It converts to every other FuncPtr."""
+        delegate = named_type(self.metadata.type_ref("System.Delegate"), False)
+        return self._wrapper("FuncPtr", Public(delegate, "System.Delegate"))
+
     def span_of(self, name: str, element: Public) -> Public:
         generic = named_type(self.metadata.type_ref(f"System.{name}`1", "System.Runtime"), True)
         return Public(instantiated(generic, [element.signature]), f"System.{name}{{{element.name}}}")

@@ -15,7 +15,7 @@ from anycc.ir.api import Form, Item, merge_apis
 from anycc.ir.module import EXPORTED, Symbol
 
 # The class of routines cannot grow once the API's classes follow it.
-_ROUTINES: Final = ["CopySpan", "ReadBits", "WriteBits"]
+_ROUTINES: Final = ["ReadBits", "WriteBits"]
 
 
 def define_public_api(translations: list[Translation], options: AssemblyOptions, documentation: Documentation) -> None:
@@ -120,7 +120,10 @@ class _ApiWriter:
         """One whose value depends on the machine is a property."""
         metadata = self._metadata
         kind = "F"
-        if wide.type.form is Form.ARRAY:
+        if wide.type.form is Form.POINTER:
+            self._define_pointer_constant(narrow, wide)
+            kind = "P"
+        elif wide.type.form is Form.ARRAY:
             if narrow.text == wide.text:
                 string = system_type("String").signature
                 metadata.add_constant(self._owner, wide.name, string, string, utf16(wide.text))
@@ -137,3 +140,16 @@ class _ApiWriter:
                 self._support.fill(getter, f"{values}; {'' if number.size == 8 else 'conv.i4'}; ret")
                 kind = "P"
         self._documentation.add(kind, f"{self._documentation.api_class}.{wide.name}", wide.comment)
+
+    def _define_pointer_constant(self, narrow: Item, wide: Item) -> None:
+        """Parameters with one function type in C may have several delegate types, so a FuncPtr has none of them."""
+        pair = Pair(narrow.type, wide.type)
+        try:
+            public = (
+                self._types.any_func_ptr() if self._types.wide and pair.is_function_pointer() else self._types.of(pair)
+            )
+        except Mismatch:
+            return
+        values = [f"ldc.i8 {item.value}" for item in [narrow, wide][: len(self._translations)]]
+        getter = self._metadata.add_getter(self._owner, wide.name, public.signature, True)
+        self._support.fill(getter, f"{for_this_machine(values, 'value')}; {self._types.from_c(wide.type, public)}; ret")

@@ -103,17 +103,6 @@ _FIXED: Final = {
         done: ret""",
     ),
     # UTF-8 text with a terminator; a span without an address is NULL.
-    "CopySpan": Routine(
-        "assembly static nint CopySpan(readonlyspan<uint8> text)",
-        f""".local readonlyspan<uint8> none; .local int32 size; .local nint copy
-        ldloca none; initobj readonlyspan<uint8>; ldarg text; ldloc none
-        call bool readonlyspan<uint8>::op_Equality(readonlyspan<!0>, readonlyspan<!0>); brfalse some; ldc 0; conv.i; ret
-        some: ldarga text; call instance int32 readonlyspan<uint8>::get_Length(); stloc size
-        ldloc size; ldc 1; add.ovf; call nint {MARSHAL}::AllocCoTaskMem(int32); stloc copy
-        ldarga text; ldloc copy; ldloc size; newobj span<uint8>(void*, int32)
-        call instance void readonlyspan<uint8>::CopyTo(span<!0>); ldloc copy; ldloc size; add; ldc 0; stind.i1
-        ldloc copy; ret""",
-    ),
     # Bits count in the order of allocation. `flip` is 7 where that starts at a byte's top, else 0.
     "ReadBits": Routine(
         "assembly static int64 ReadBits(uint8& start, int32 first, int32 width, int32 flip)",

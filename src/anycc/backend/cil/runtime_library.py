@@ -16,6 +16,7 @@ _VALUE_TYPE_ONLY: Final = 0x18
 _VOID_PTR: Final = "valuetype [.]Anycc.Runtime.VoidPtr"
 _C_PTR: Final = "valuetype [.]Anycc.Runtime.CPtr`1<!0>"
 _FUNC_PTR: Final = "valuetype [.]Anycc.Runtime.FuncPtr`1<!0>"
+_ANY_FUNC_PTR: Final = "valuetype [.]Anycc.Runtime.FuncPtr`1<class System.Delegate>"
 _VAR_ARG: Final = "valuetype [.]Anycc.Runtime.VarArg"
 _THUNK: Final = "class [.]Anycc.Runtime.Thunk"
 _TYPE: Final = "class System.Type"
@@ -79,10 +80,29 @@ _DATA_POINTER: Final = [
     (f"{_OPERATOR} SELF op_Addition(SELF pointer, int64 count)", f"ldarg pointer; ADDRESS; {_STEP}; add; MAKE; ret"),
     (f"{_OPERATOR} SELF op_Subtraction(SELF pointer, int64 count)", f"ldarg pointer; ADDRESS; {_STEP}; sub; MAKE; ret"),
     (
+        f"{_OPERATOR} int64 op_Subtraction(SELF pointer, SELF start)",
+        "ldarg pointer; ADDRESS; ldarg start; ADDRESS; sub; sizeof !0; conv.i8; div; ret",
+    ),
+    (
         f"{_METHOD} {_SPAN}<!0> AsSpan(int32 count)",
         f"ldarg this; ADDRESS; conv.u; ldarg count; newobj {_SPAN}<!0>(void*, int32); ret",
     ),
     ("public string AsString()", f"ldarg this; ADDRESS; conv.u; call string {MARSHAL}::PtrToStringUTF8(nint); ret"),
+    (
+        "public string AsString(int32 byteCount)",
+        f"""ldarg this; ADDRESS; conv.u; dup; brtrue some; pop; ldnull; ret
+        some: ldarg byteCount; call string {MARSHAL}::PtrToStringUTF8(nint, int32); ret""",
+    ),
+    (
+        "public static SELF FromString(string text)",
+        f""".local uint8[] bytes; .local nint copy; ldarg text; brtrue some; ldc.i8 0; MAKE; ret
+        some: call class System.Text.Encoding System.Text.Encoding::get_UTF8(); ldarg text
+        callvirt instance uint8[] System.Text.Encoding::GetBytes(string); dup; stloc bytes
+        ldlen; ldc 1; add; call nint {MARSHAL}::AllocHGlobal(nint); stloc copy
+        ldloc bytes; ldc 0; ldloc copy; ldloc bytes; ldlen; conv.i4
+        call void {MARSHAL}::Copy(uint8[], int32, nint, int32)
+        ldloc copy; ldloc bytes; ldlen; add; ldc 0; stind.i1; ldloc copy; conv.u8; MAKE; ret""",
+    ),
     (
         "public static SELF Allocate(int64 count)",
         f""".local nint size; ldarg count; sizeof !0; conv.i8; mul.ovf; conv.ovf.u; stloc size
@@ -96,6 +116,10 @@ _BIND: Final = f"ldarg callback; box !0; call nint {_THUNK}::AddressOf({_DELEGAT
 _FUNCTION_POINTER: Final = [
     ("public void .ctor(!0 callback)", f"ldarg this; {_BIND}; stfld int64 SELF::Address; ret"),
     ("public static specialname SELF op_Implicit(!0 callback)", f"{_BIND}; MAKE; ret"),
+    (
+        f"{_OPERATOR} SELF op_Implicit({_ANY_FUNC_PTR} pointer)",
+        f"ldarg pointer; ldfld int64 {_ANY_FUNC_PTR}::Address; MAKE; ret",
+    ),
     (
         "public !0 AsDelegate()",
         f"""{_DELEGATE_TYPE}; ldarg this; ADDRESS; conv.u
@@ -216,6 +240,15 @@ _THUNKS: Final = [
     ),
 ]
 
+# The base of each library's own exception, so that a handler can let them all pass.
+_LONG_JUMP: Final = [
+    (
+        "family void .ctor()",
+        """ldarg this; ldstr A longjmp is on its way to its setjmp: do not catch this exception.
+        call instance void System.Exception::.ctor(string); ret""",
+    )
+]
+
 
 def write_runtime_library() -> bytes:
     metadata = Metadata(RUNTIME_LIBRARY, version=1)
@@ -224,6 +257,7 @@ def write_runtime_library() -> bytes:
     func_ptr = metadata.add_struct("public sequential", "Anycc.Runtime.FuncPtr`1")
     var_arg = metadata.add_struct("public sequential", "Anycc.Runtime.VarArg")
     thunk = metadata.add_type("public abstract", "Anycc.Runtime.Thunk")
+    jump = metadata.add_type("public abstract", "Anycc.Runtime.LongJumpException", "System.Exception")
     metadata.add_type_parameter(c_ptr, "T", _VALUE_TYPE_ONLY, metadata.type_ref("System.ValueType"))
     metadata.add_type_parameter(func_ptr, "TDelegate", 0, metadata.type_ref("System.Delegate"))
     for digit in ["Zero", "One"]:
@@ -238,6 +272,7 @@ def write_runtime_library() -> bytes:
     _define_fields(metadata, thunk, "private static", [f"{_TABLE} known", "int32 count"])
     _define_fields(metadata, thunk, "private", [f"{_DELEGATE} callback", "nint address", f"{_THUNK} next"])
     _define_methods(metadata, thunk, _THUNK, "", _THUNKS)
+    _define_methods(metadata, jump, "", "", _LONG_JUMP)
     return write_pe(metadata, Machine.ANY)
 
 
