@@ -2,13 +2,13 @@
 
 import argparse
 
-from bench import compile_time, generated_code, start_up
+from bench import compile_time, generated_code, interop, sets, start_up
 from bench.workloads import FULL_SCALE, WORKLOADS
 from tests.harness.corpus import PROJECTS
 from tests.harness.process import ROOT
 from tests.harness.toolchain import make_anycc
 
-PARTS = ["tuned", "untuned", "start-up", "compile"]
+PARTS = ["tuned", "untuned", "interop", "sets", "start-up", "compile"]
 
 
 def parse_command_line():
@@ -45,6 +45,10 @@ def main():
         return
     if workloads:
         generated_code.report(workloads, anycc, settings)
+    if "interop" in wanted:
+        interop.report(anycc, settings)
+    if "sets" in wanted:
+        sets.report(anycc, settings)
     if "start-up" in wanted:
         start_up.report(anycc)
     if "compile" in wanted:
