@@ -1,4 +1,4 @@
-"""anycc under Meson, and through distcc."""
+"""anycc under Meson and libtool, and through distcc."""
 
 import shlex
 import shutil
@@ -22,6 +22,12 @@ assert(cc.has_function('strdup') and not cc.has_function('no_such_function') and
 libraries = [shared_library('one', 'one.c', version: '1.2.3'), static_library('two', 'two.c')]
 executable('main', 'main.c', link_with: libraries, dependencies: [cc.find_library('m'), dependency('threads')])
 """
+LIBTOOL_MAKEFILE = """
+lib_LTLIBRARIES = libone.la
+libone_la_LDFLAGS = -export-symbols-regex '^one'
+bin_PROGRAMS = main
+main_LDADD = libone.la
+"""
 
 
 def test_meson(anycc):
@@ -35,6 +41,24 @@ def test_meson(anycc):
         anycc.write("two.h", f"#define TWO {two}\n")
         run("ninja", "-C", "out", cwd=anycc.folder, env=environment)
         run(anycc.folder / "out" / "main", status=1 + two)
+
+
+def test_libtool_chooses_exports_by_a_pattern(anycc):
+    steps = [
+        "AC_INIT([demo], [1])",
+        "AM_INIT_AUTOMAKE([foreign])",
+        "LT_INIT",
+        "AC_CONFIG_FILES([Makefile])",
+        "AC_OUTPUT",
+    ]
+    anycc.write("configure.ac", "\n".join([*steps, ""]))
+    anycc.write("Makefile.am", LIBTOOL_MAKEFILE)
+    anycc.write("libone.c", "int one(void) { return 1; }")
+    anycc.write("main.c", "int one(void); int main(void) { return one() + 6; }")
+    environment = {**anycc.environment, "CC": shlex.join(anycc.command), "MAKEFLAGS": None}
+    run("sh", "-c", "autoreconf --install && ./configure && make", cwd=anycc.folder, env=environment)
+    assert (anycc.folder / ".libs" / "libone.exp").read_text() == "one\n"
+    run(anycc.folder / "main", status=7)
 
 
 @pytest.fixture

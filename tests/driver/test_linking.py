@@ -95,3 +95,28 @@ def test_a_link_with_very_many_errors_shows_the_first(anycc):
     errors = anycc.refuse(f"int main(void) {{\n{calls}}}")
     assert "undefined reference to 'f0'" in errors
     assert "too many errors" in errors
+
+
+def test_nm_lists_an_objects_symbols_as_it_does_gccs(anycc, gcc):
+    anycc.write(
+        "a.c", "int data = 1, absent(void); __attribute__((weak)) int weak(void) { return absent(); } void f() {}"
+    )
+
+    def symbols(compiler):
+        compiler("-c", "-fno-pie", "a.c")
+        listing = run("nm", "--extern-only", "--portability", "a.o", cwd=compiler.folder)
+        assert listing.stderr == ""
+        return [line.split()[:2] for line in listing.stdout.splitlines()]
+
+    assert symbols(gcc) == symbols(anycc)
+    assert run("readelf", "--all", "a.o", cwd=anycc.folder).stderr == ""
+
+
+def test_a_damaged_wrapper_is_harmless_or_named(anycc):
+    anycc("-c", anycc.write("a.c", "int main(void) { return 0; }"))
+    sound = (anycc.folder / "a.o").read_bytes()
+    overwritten = [sound[:at] + b"\xff" * 8 + sound[at + 8 :] for at in (40, 56, 64, 408, 416)]
+    for damaged in [sound[:30], sound[:200], *overwritten]:
+        anycc.write("a.o", damaged)
+        result = anycc("a.o", status=None)
+        assert (result.status, result.stderr) in [(0, ""), (1, "anycc: error: a.o is truncated or damaged\n")]

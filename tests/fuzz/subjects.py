@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from anycc.driver.elf_wrapper import unwrap_object
 from anycc.lib.std.digest import digest
 from tests.fuzz.mutation import mutate_bytes, mutate_text
 from tests.fuzz.python_mutation import mutate_python
@@ -50,7 +51,7 @@ def object_seeds(anycc):
     for path in sorted([*TESTS.glob("programs/language/*.c"), *TESTS.glob("programs/cases/*.c")]):
         for level in ("-O0", "-O2"):
             if anycc("-c", "-w", level, path, "-o", "seed.o", status=None).status == 0:
-                seeds.append((anycc.folder / "seed.o").read_bytes())
+                seeds.append(unwrap_object((anycc.folder / "seed.o").read_bytes()))
     return seeds
 
 

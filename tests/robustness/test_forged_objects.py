@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from anycc.driver.elf_wrapper import unwrap_object
 from anycc.ir.module import THREAD_LOCAL
 from anycc.ir.object_file import read_object, write_object
 from anycc.ir.ops import Op
@@ -22,7 +23,7 @@ int main(int n, char **words) { volatile int sum[4] = {0}; while (n--) sum[n & 3
 @pytest.fixture
 def sound_object(anycc):
     anycc("-c", "-O0", anycc.write("main.c", SOURCE))
-    return (anycc.folder / "main.o").read_bytes()
+    return unwrap_object((anycc.folder / "main.o").read_bytes())
 
 
 def in_symbol(name, path, value):

@@ -4,6 +4,7 @@ from typing import Final
 
 from anycc.c.pp.dependencies import make_rule, quote_for_make
 from anycc.driver.c_library import load_c_library
+from anycc.driver.elf_wrapper import wrap_object
 from anycc.driver.errors import usage_error
 from anycc.driver.front_ends import Source
 from anycc.driver.linking import Linkable, Linkables, link_program, link_shared_object
@@ -99,9 +100,8 @@ def _build_each(session: Session) -> None:
         write_output(options.output or "-", b"".join([translation.product for translation in translations]))
     for source, translation in zip(sources, translations):
         if options.stage is Stage.COMPILE and translation.succeeded:
-            data = translation.product
-            if options.emit is Emit.IR:
-                data = format_modules(read_object(data, source.path).modules)
+            modules = read_object(translation.product, source.path).modules
+            data = format_modules(modules) if options.emit is Emit.IR else wrap_object(translation.product, modules[-1])
             write_output(options.output or stem(source.path) + (".s" if options.emit is Emit.IR else ".o"), data)
     session.end_stage("compile")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from anycc.driver.archive import Member, is_archive, read_archive, write_archive
+from anycc.driver.elf_wrapper import is_wrapped, unwrap_object
 from anycc.driver.errors import DriverError
 from anycc.driver.options import Input, InputKind, Options
 from anycc.driver.session import Session
@@ -42,12 +43,12 @@ class Linkables:
             return
         data = system.read_file(path)
         if not is_archive(data):
-            self.objects.append(Linkable(path, data, from_user=True))
+            self.objects.append(Linkable(path, unwrap_object(data), from_user=True))
             return
         for member in read_archive(path, data):
             if member.name != _SHARED_MEMBER:
                 chosen = self.objects if entry.whole_archive else self.archive_members
-                chosen.append(Linkable(f"{path}({member.name})", member.data, from_user=True))
+                chosen.append(Linkable(f"{path}({member.name})", unwrap_object(member.data), from_user=True))
             elif not any(member.data == library.data for library in self.libraries):
                 self.libraries.append(Linkable(path, member.data, from_user=True))
 
@@ -124,6 +125,8 @@ class _ObjectReader:
 
     def _read(self, linkable: Linkable) -> list[Module]:
         name = linkable.name
+        if is_wrapped(linkable.data):
+            raise DriverError(f"{name} is truncated or damaged")
         if not is_object(linkable.data):
             raise DriverError(f"{name} is not an anycc object file{_what_it_is(linkable.data)}")
         try:
