@@ -13,7 +13,9 @@ from anycc.opt.dead_code import remove_dead_code
 from anycc.opt.dispatch import switch_on_indices
 from anycc.opt.jump_threading import thread_jumps
 from anycc.opt.linkage import repair_calls
+from anycc.opt.loop_idioms import shortcut_loops
 from anycc.opt.options import OptimiserOptions
+from anycc.opt.phis import merge_phi_blocks
 from anycc.opt.selects import form_selects
 from anycc.opt.simplify import simplify
 from anycc.opt.sinking import sink_values
@@ -34,6 +36,7 @@ _SPLIT_SLOTS: Final = Pass("split-slots", split_slots)
 _SIMPLIFY: Final = Pass("simplify", simplify)
 _DEAD_CODE: Final = Pass("dead-code", remove_dead_code)
 _CONTROL_FLOW: Final = Pass("control-flow", clean_control_flow)
+_PHI_BLOCKS: Final = Pass("phi-blocks", merge_phi_blocks)
 _THREAD_JUMPS: Final = Pass("thread-jumps", thread_jumps)
 
 # On what a front end wrote.
@@ -43,12 +46,14 @@ BEFORE_LINK: Final = [_CONTROL_FLOW, _SPLIT_SLOTS, _SIMPLIFY, _DEAD_CODE, _CONTR
 AFTER_INLINING: Final = [
     _CONTROL_FLOW,
     _SPLIT_SLOTS,
+    _PHI_BLOCKS,
     _THREAD_JUMPS,
     _SIMPLIFY,
     _DEAD_CODE,
     _CONTROL_FLOW,
-    _THREAD_JUMPS,
     Pass("selects", form_selects),
+    _PHI_BLOCKS,
+    _THREAD_JUMPS,
     _SIMPLIFY,
     _DEAD_CODE,
     _CONTROL_FLOW,
@@ -57,6 +62,8 @@ AFTER_INLINING: Final = [
 # Once no caller can want a copy. Unwinding is lowered between these two lists.
 BEFORE_UNWINDING: Final = [
     Pass("wide-loads", widen_loads),
+    Pass("loop-idioms", shortcut_loops),
+    _SIMPLIFY,
     _DEAD_CODE,
     Pass("tail-merging", merge_tails),
     Pass("dispatch", switch_on_indices),
