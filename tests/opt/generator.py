@@ -128,7 +128,8 @@ class Generator:
         result = "v0 ^ v1 ^ v2 ^ v3 ^ v4 ^ v5 ^ r.a ^ r.b ^ r.c ^ r.w.whole ^ s.a ^ s.w.whole"
         self.functions += 1
         head = f"static {self.pick('', 'inline')} uint64_t f{self.functions - 1}(uint64_t x, Record *p)"
-        return f"{head} {{ if (fuel-- < 0) return x; {locals_} Record r = {{1}}, s = *p; {body} {labels} return {result}; }}"
+        start = f"if (fuel-- < 0) return x; {locals_} Record r = {{1}}, s = *p;"
+        return f"{head} {{ {start} {body} {labels} return {result}; }}"
 
     def program(self, functions, blocks):
         text = PRELUDE + "\n".join(self.function(1 + self.below(blocks)) for _ in range(functions))

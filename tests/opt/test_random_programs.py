@@ -10,7 +10,10 @@ SLOW_SEEDS = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 30
 
 def check(anycc, gcc, text):
     """Without tiers, the JIT optimises every method, so its own faults show too."""
-    assert anycc.run_source(text, "-w", "--verify", env={"DOTNET_TieredCompilation": "0"}).stdout == gcc.run_source(text).stdout
+    assert (
+        anycc.run_source(text, "-w", "--verify", env={"DOTNET_TieredCompilation": "0"}).stdout
+        == gcc.run_source(text).stdout
+    )
 
 
 @pytest.mark.parametrize("seed", [*QUICK_SEEDS, *SLOW_SEEDS])

@@ -57,7 +57,7 @@ class UnwindState:
                 pack(builder.finish())
 
     def keep_for_host(self, module: Module) -> None:
-        """A library's entry points carry unwinding across the host's frames, and need the flag and the jump's target."""
+        """A library's entry points carry unwinding across the host's frames, with the flag and the jump's target."""
         if any(symbol.flags & EXPORTED and symbol.flags & MAY_UNWIND for symbol in module.symbols):
             for name in [_FLAG, _FLAG + "_set", _FLAG + "_get", "__anycc_jump"]:
                 if name in module.globals:
