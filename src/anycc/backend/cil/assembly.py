@@ -47,7 +47,7 @@ def write_assembly(modules: list[Module], options: AssemblyOptions) -> Assembly:
     if len(modules) > 1:
         shared = {index: methods[0][twin.index] for index, twin in find_twins(modules[0], modules[1]).items()}
         methods.append(_declare_functions(metadata, modules[1], True, shared))
-    support = Support(metadata, [module.model.pointer_size for module in modules])
+    support = Support(metadata, [module.model.pointer_size for module in modules], options.library)
     translations = [
         Translation(module, storages[index], support, methods[index], options) for index, module in enumerate(modules)
     ]

@@ -168,6 +168,8 @@ class Expressions:
         elif area is Area.NOWHERE:
             self.code.int32(0)
             self.code.op(opcodes.CONV_U)
+        elif self._support.image_copy:
+            self.code.op_with(opcodes.LDSFLD, self._support.image_copy)
         else:
             self.code.op_with(opcodes.LDSFLDA, self._support.image)
         if area is not Area.FUNCTION_SLOT:

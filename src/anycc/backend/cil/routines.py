@@ -154,7 +154,7 @@ def _add_relocation(table: dict[str, Routine], bits: int) -> None:
     size = bits // 8
     table[f"Relocate{bits}"] = Routine(
         f"assembly static void Relocate{bits}(nint list, int32 count, nint base, bool readsSlot)",
-        f""".local int{bits} value; next: ldsflda $image; conv.u; ldarg list; ldind.i4; add
+        f""".local int{bits} value; next: ldimage; ldarg list; ldind.i4; add
         dup; unaligned.; ldind.i{size}; ldarg base; conv.u{size}; add; stloc value
         ldarg readsSlot; brfalse store; ldloc value; conv.u; ldind.i{size}; stloc value
         store: ldloc value; unaligned.; stind.i{size}

@@ -7,6 +7,7 @@ from typing import Final
 
 from anycc.backend.cil.routines import MARSHAL
 from anycc.backend.cil.storage import Area, Block, Fixups
+from anycc.backend.cil.support import Support
 from anycc.backend.cil.translation import Translation
 from anycc.backend.cil.warm_up import warm_up_code
 from anycc.ir.types import Ty
@@ -51,8 +52,16 @@ def define_setup(translations: list[Translation], is_library: bool) -> None:
         f""".local nint block; {check if is_library else ""}
         call class System.Version System.Environment::get_Version()
         callvirt instance int32 System.Version::get_Major(); ldc 7; cgt; stsfld $modern
+        {_copy_of_image(support) if is_library else ""}
         {for_this_machine(bodies, "prepare")}; ldloc block; stsfld $heap; ret""",
     )
+
+
+def _copy_of_image(support: Support) -> str:
+    """A library never writes to its file's data: load contexts share it, and .NET's publishers make it read-only."""
+    size = len(support.metadata.data)
+    return f"""ldc {size}; call nint {MARSHAL}::AllocHGlobal(int32); dup; stsfld #{support.image_copy}
+        ldsflda $image; ldc {size}; cpblk"""
 
 
 def define_entry_point(translations: list[Translation]) -> int:
@@ -129,7 +138,7 @@ def _preparation(translation: Translation) -> str:
     storage = translation.storage
     size = translation.pointer_size
     lines = [".local nint memory; .local nint image"]
-    lines.append("ldsflda $image; conv.u; stloc image; ldc 0; conv.u; stloc block")
+    lines.append("ldimage; stloc image; ldc 0; conv.u; stloc block")
     if storage.heap.size > 0:
         lines.append(_allocation(storage.heap, "heap", storage.heap.size > _LARGEST_BLOCK_TO_CLEAR))
     for function in storage.addressed_functions:
@@ -158,7 +167,7 @@ def _allocation(block: Block, label: str, is_large: bool) -> str:
 def _initial_copies(block: Block) -> str:
     return "\n".join(
         [
-            f"ldloc block; ldc.i8 {to}; conv.u; add; ldsflda $image; ldc {source}; add; ldc {size}; unaligned.; cpblk"
+            f"ldloc block; ldc.i8 {to}; conv.u; add; ldimage; ldc {source}; add; ldc {size}; unaligned.; cpblk"
             for to, source, size in block.copies
         ]
     )

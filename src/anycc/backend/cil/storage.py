@@ -3,6 +3,7 @@
 The image is one writable field in the PE file: Mono moves each such field, so only offsets within one hold.
 It has the initial bytes of everything, and a slot for the address of each function, as Mono's `ldftn` is not
 stable. Large zeroed data, and data that needs more than Mono's 8-byte alignment, live in one heap block.
+A library works on a copy of the image.
 """
 
 from dataclasses import dataclass, field

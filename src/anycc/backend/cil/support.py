@@ -5,7 +5,7 @@ from typing import Final
 from anycc.backend.cil import signatures
 from anycc.backend.cil.assembler import Assembler, declare_method
 from anycc.backend.cil.code import Code
-from anycc.backend.cil.metadata import Metadata
+from anycc.backend.cil.metadata import RUNTIME_LIBRARY, Metadata
 from anycc.backend.cil.notation import Notation
 from anycc.backend.cil.pe import DATA_ADDRESS
 from anycc.backend.cil.routines import MARSHAL, ROUTINES
@@ -14,6 +14,7 @@ from anycc.backend.cil.tables import FIELD_RVA
 from anycc.ir.module import Signature
 
 VALUE_TYPES: Final = [signatures.VOID, INT32, INT64, signatures.FLOAT32, signatures.FLOAT64]  # By Ty.
+_JUMP_BASE: Final = "Anycc.Runtime.LongJumpException"
 _WORD_POWERS: Final = 20
 
 
@@ -24,17 +25,19 @@ def function_signature(signature: Signature) -> bytes:
 class Support:
     """Make this after every other type that has methods: its last class stays open for routines."""
 
-    def __init__(self, metadata: Metadata, pointer_sizes: list[int]) -> None:
+    def __init__(self, metadata: Metadata, pointer_sizes: list[int], is_library: bool) -> None:
         self.metadata = metadata
         self.modern = 0
         self.heap = 0
         self.image = 0
+        self.image_copy = 0  # Only in a library.
         self.setup = 0
         self._names: dict[str, int] = {}
-        self._declare_setup()
+        self._declare_setup(is_library)
         self._declare_statics()
         self._define_thread_block()
-        self._define_jump_exception()
+        if is_library:
+            self._define_jump_exception()
         for size in pointer_sizes:
             self._declare_closure(size)
         self.routine_class = metadata.add_static_class("private", "<Routines>")
@@ -65,7 +68,11 @@ class Support:
         self.metadata.set_body(method, assembler.code)
 
     def emit(self, assembler: Assembler, text: str) -> None:
-        """Assemble text in which `@Name` stands for a routine and `$name` for a member of these classes."""
+        """Assemble text in which `@Name` stands for a routine and `$name` for a member of these classes.
+
+        The statement `ldimage` pushes the address of the image.
+        """
+        text = text.replace("ldimage", f"ldsfld #{self.image_copy}" if self.image_copy else "ldsflda $image; conv.u")
         for statement in text.replace("\n", ";").split(";"):
             words = statement.strip(" ").split(" ")
             if words[-1].startswith("@"):
@@ -100,7 +107,7 @@ class Support:
         """A type as large as `1 << power` pointers."""
         return named_type(self.metadata.defined_type(f"<Words{power}>"), True) if power else NINT
 
-    def _declare_setup(self) -> None:
+    def _declare_setup(self, is_library: bool) -> None:
         """The JIT takes a read-only static for a constant once its class has been initialised."""
         metadata = self.metadata
         owner = metadata.add_static_class("private", "<Setup>")
@@ -109,6 +116,8 @@ class Support:
         self.setup = metadata.add_method(owner, "private static", ".cctor", method_signature(signatures.VOID, []))
         self._names["modern"] = self.modern
         self._names["heap"] = self.heap
+        if is_library:
+            self.image_copy = metadata.add_field(owner, "assembly static initonly", "imageCopy", NINT)
 
     def _declare_statics(self) -> None:
         """This class has no initialiser, so no use of its fields needs a check."""
@@ -141,12 +150,12 @@ class Support:
 
     def _define_jump_exception(self) -> None:
         """Each library has its own, and so catches only its own."""
-        owner = self.metadata.add_type("private sealed", "LongJump", "System.Exception")
+        owner = self.metadata.add_type("private sealed", "LongJump", _JUMP_BASE, RUNTIME_LIBRARY)
         self._names["jumpTarget"] = self.metadata.add_field(owner, "assembly", "target", signatures.ARRAY + INT64)
         self._names["newJump"] = self.define(
             "assembly void .ctor()",
-            """ldarg 0; ldstr A longjmp is on its way to its setjmp: do not catch this exception.
-            call instance void System.Exception::.ctor(string); ldarg 0; ldc 3; newarr int64; stfld $jumpTarget; ret""",
+            f"""ldarg 0; call instance void [{RUNTIME_LIBRARY}]{_JUMP_BASE}::.ctor()
+            ldarg 0; ldc 3; newarr int64; stfld $jumpTarget; ret""",
             owner,
         )
 

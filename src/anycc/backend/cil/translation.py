@@ -38,7 +38,7 @@ class Translation:
     def address_of(self, data: Symbol) -> str:
         """IL that pushes the address as a native integer."""
         area = self.storage.areas[data.index]
-        base = "ldsfld $heap" if area is Area.HEAP else "ldsflda $image; conv.u"
+        base = "ldsfld $heap" if area is Area.HEAP else "ldimage"
         if area is Area.THREAD:
             base = f"call #{self.thread_base}"
         return f"{base}; ldc.i8 {self.storage.offsets[data.index]}; conv.u; add"
