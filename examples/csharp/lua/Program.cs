@@ -9,7 +9,7 @@ luaL_openlibs(lua);
 var stock = new Dictionary<string, int> { ["apples"] = 12, ["pears"] = 3 };
 FuncPtr<lua_CFunction> count = new(state =>
 {
-    string fruit = luaL_checklstring(state, 1, default(CPtr<ulong>)).AsString();
+    string fruit = luaL_checklstring(state, 1, default).AsString();
     try
     {
         if (!stock.TryGetValue(fruit, out int amount))
@@ -32,7 +32,7 @@ const string script = """
 int status = luaL_loadstring(lua, script);
 if (status == LUA_OK)
     status = lua_pcallk(lua, 0, 1, 0, 0, default);
-Console.WriteLine(lua_tolstring(lua, -1, default(CPtr<ulong>)).AsString());
+Console.WriteLine(lua_tolstring(lua, -1, default).AsString());
 
 lua_close(lua);
 count.Free();
