@@ -6,7 +6,10 @@ from anycc.backend.cil.tiering import RUNTIME_CONFIG
 from tests.harness.process import run
 from tests.harness.toolchain import Program, dotnet
 
-FRAMEWORK = "mscorlib System.Runtime System.Console System.Threading.Thread System.Memory System.IO.Compression".split()
+FRAMEWORK = """
+    mscorlib System.Runtime System.Console System.Threading.Thread System.Memory System.IO.Compression
+    System.Reflection.Metadata System.Collections.Immutable
+""".split()
 ASSEMBLY_VERSIONS_DIFFER = 1701  # The SDK's projects turn this warning off too.
 
 

@@ -1,10 +1,12 @@
 """The PE file and its metadata, through an independent reader."""
 
 import re
+from pathlib import Path
 
 import dnfile
 import pytest
 
+from tests.cil.csharp import build_csharp
 from tests.harness.process import ROOT
 
 OPERATIONS = ROOT / "tests/programs/cil/operations.c"
@@ -58,3 +60,24 @@ def test_a_stack_trace_names_the_c_lines(anycc, level):
         *([("main.c", "3")] if level == "-O0" else []),
         ("main.c", "7"),
     ]
+
+
+def test_the_pdb_names_the_locals_of_unoptimised_code(anycc):
+    text = """
+        static int sum(unsigned char count, const double *items) {
+            double total = 0;
+            for (short i = 0; i < count; i++) total += items[i];
+            for (long i = 0; i < 2; i++) total++;
+            return total;
+        }
+        int main(void) {
+            double items[] = {1.5, 2.5};
+            return sum(2, items);
+        }"""
+    program = anycc.build(anycc.write("main.c", text), "-g", "-O0")
+    program.run(status=6)
+    tool = build_csharp(Path(__file__).with_name("ListLocals.cs"), anycc.folder / "ListLocals.dll")
+    assert set(tool.run(program.path).stdout.split()) == {
+        "main:items:<Bytes16>",
+        *(f"sum:{local}" for local in ["count:Byte", "items:UInt64", "total:Double", "i:Int16", "i_2:Int64"]),
+    }

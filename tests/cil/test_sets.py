@@ -149,3 +149,8 @@ def test_dynamic_keeps_one_copy_of_what_is_the_same(anycc):
     assert program.path.read_bytes().count(b"x" * 50000) == 1
     names = [str(row.Name) for row in dnfile.dnPE(program.path).net.mdtables.MethodDef]
     assert [names.count(name) for name in ["square", "width", "scaled"]] == [1, 2, 2]
+
+
+def test_carries_on_s390x(anycc, gcc):
+    source = ROOT / "tests/programs/language/wide_arithmetic.c"
+    assert run_on("s390x", anycc.build(source, "-w", *BUILDS["s390x"])).stdout == gcc.build(source).run().stdout

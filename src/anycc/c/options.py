@@ -11,3 +11,4 @@ class COptions:
     builtins: bool = True  # Off for -fno-builtin and -ffreestanding.
     hidden_by_default: bool = False  # -fvisibility=hidden
     short_enums: bool = False  # -fshort-enums
+    keep_variables: bool = False  # -g at -O0: each variable lives in a slot that has its name.

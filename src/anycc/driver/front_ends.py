@@ -75,6 +75,7 @@ class Variant:
         preprocessor = self._open_preprocessor()
         if options.stage > Stage.PREPROCESS:
             sink = make_sink(options.optimiser()) if options.stage > Stage.CHECK else None
+            options.c.keep_variables = options.debug_info and options.level == 0 and self.target.is_dotnet
             cx = compile_c(preprocessor, self.module, sink, options.c, self.diagnostics)
             may_be_in_library = (options.shared and not options.api_headers) or options.stage is Stage.COMPILE
             if may_be_in_library and self.target.is_dotnet and self.diagnostics.error_count == 0:

@@ -69,6 +69,7 @@ class Function:
         self.pointer: Ty = module.pointer
         self.params = [Inst(Op.PARAM, ty, [], index) for index, ty in enumerate(signature.params)]
         self.slots: list[Inst] = []
+        self.slot_names: dict[Inst, str] = {}  # for debuggers; such a slot's `scalar` is its variable's type, or VOID
         self.blocks: list[Block] = []
         # Equal leaves are one object, so `is` compares them.
         self.small_constants: dict[int, Inst] = {}

@@ -30,7 +30,7 @@ from anycc.ir.ops import ANY_ARITY, OPS, Op
 from anycc.ir.position import move_position
 from anycc.ir.types import SCALARS, TYPES, Ty
 from anycc.lib.std.regions import region_of
-from anycc.support.binary import MalformedData, Reader, write_signed, write_unsigned
+from anycc.support.binary import MalformedData, Reader, write_signed, write_text, write_unsigned
 
 _TYPE_MASK: Final = 7
 _HAS_POSITION: Final = 8
@@ -172,6 +172,9 @@ class _Packer:
             self.addresses.append(leaf.symbol)
         elif leaf.op is Op.SLOT:
             write_unsigned(self.out, leaf.flags)
+            write_text(self.out, self.fn.slot_names.get(leaf, ""))
+            if leaf in self.fn.slot_names:
+                write_unsigned(self.out, int(leaf.scalar))
             self.frame_size += leaf.imm
 
 
@@ -289,11 +292,19 @@ class _Unpacker(Reader):
             case Op.ADDRESS:
                 return self.fn.address(self._next_address(), imm)
             case Op.SLOT:
-                return self.fn.add_slot(imm, self.unsigned())
+                return self._slot(imm)
             case Op.UNDEF:
                 return self.fn.undef(ty)
             case _:
                 raise MalformedData
+
+    def _slot(self, size: int) -> Inst:
+        slot = self.fn.add_slot(size, self.unsigned())
+        name = self.text()
+        if name:
+            self.fn.slot_names[slot] = name
+            slot.scalar = SCALARS[self.below(len(SCALARS))].scalar
+        return slot
 
     def _next_address(self) -> Symbol:
         self.addresses_read += 1

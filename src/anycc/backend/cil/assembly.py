@@ -14,7 +14,7 @@ from anycc.backend.cil.options import AssemblyOptions
 from anycc.backend.cil.pe import write_pe
 from anycc.backend.cil.public_api import define_public_api
 from anycc.backend.cil.sharing import find_twins
-from anycc.backend.cil.signatures import VOID, method_signature
+from anycc.backend.cil.signatures import BOOL, VOID, method_signature
 from anycc.backend.cil.storage import Image, Storage
 from anycc.backend.cil.support import Support, function_signature
 from anycc.backend.cil.tiering import implementation_flags
@@ -65,6 +65,9 @@ def write_assembly(modules: list[Module], options: AssemblyOptions) -> Assembly:
         define_public_api(translations, options, documentation)
     else:
         metadata.entry_point = startup.define_entry_point(translations)
+    if debug_info.has_locals:
+        # Ask the JIT not to optimise, so that each local stays where a debugger finds it.
+        metadata.add_attribute(metadata.assembly, "System.Diagnostics.DebuggableAttribute", [BOOL, BOOL], b"\1\1")
     pdb = debug_info.finish(metadata) if options.debug else b""
     image = write_pe(metadata, options.machine, options.name + ".pdb" if pdb else "", debug_info.identity)
     return Assembly(image, documentation.finish(), pdb)

@@ -59,6 +59,8 @@ class Code:
         self.max_stack = 8
         self.zeroes_locals = False
         self.source_marks: list[tuple[int, int]] = []  # A label, and the position of the source that starts there.
+        self.local_names: dict[int, str] = {}
+        self.size = 0  # Of the instructions, once they are written.
         self._bytes = bytearray()
         self._jumps: list[_Jump] = []
         self._label_positions: list[int] = []
@@ -163,6 +165,7 @@ class Code:
     def write_body(self, out: bytearray, locals_token: int) -> int:
         """Append the header, the instructions and the handlers; give the offset. [ECMA-335 II.25.4]"""
         instructions = self._instructions()
+        self.size = len(instructions)
         is_tiny = len(instructions) < 64 and self.max_stack <= 8 and locals_token == 0 and not self.handlers
         if not is_tiny:
             pad_to(out, 4)

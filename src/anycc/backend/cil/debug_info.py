@@ -1,4 +1,7 @@
-"""A portable PDB file, which maps IL offsets to lines. [dotnet/runtime: docs/design/specs/PortablePdb-Metadata.md]"""
+"""A portable PDB file, which has source lines and the names of locals.
+
+The format is in dotnet/runtime, at docs/design/specs/PortablePdb-Metadata.md.
+"""
 
 from typing import Final
 
@@ -28,6 +31,7 @@ class DebugInfo:
     def __init__(self) -> None:
         self.identity = b""  # The PE file names its PDB file by these 20 bytes.
         self._tables = Tables()
+        self.has_locals = False
         self._language = self._tables.guid(_C_LANGUAGE)
         self._documents: dict[str, int] = {}
         self._sequence_points: dict[int, int] = {}  # Blobs, by method.
@@ -51,6 +55,8 @@ class DebugInfo:
             document, offset, line, column = new_document, new_offset, new_line, new_column
         if document:
             self._sequence_points[method] = self._tables.blob(bytes(out))
+        if code.local_names:
+            self._add_scope(method, code)
 
     def finish(self, metadata: Metadata) -> bytes:
         rows = self._tables
@@ -58,11 +64,23 @@ class DebugInfo:
             rows.add(tables.METHOD_DEBUG_INFO, [0, self._sequence_points.get(tables.METHOD_DEF << 24 | row, 0)])
         self.identity = content_guid([rows.blobs, metadata.bodies]) + _STAMP
         present = metadata.tables.present()
+        rows.outside_counts = [metadata.tables.count(table) for table in range(tables.TABLE_COUNT)]
         stream = bytearray(self.identity)
         put(stream, metadata.entry_point, 4)
         put(stream, sum(1 << table for table in present), 8)
         put_each(stream, [metadata.tables.count(table) for table in present], 4)
         return rows.serialise("PDB v1.0", 0, bytes(stream))
+
+    def _add_scope(self, method: int, code: Code) -> None:
+        """One scope spans the method, so a name that inner blocks declare again gets a number."""
+        self.has_locals = True
+        rows = self._tables
+        rows.add(tables.LOCAL_SCOPE, [method, 0, rows.next_token(tables.LOCAL_VARIABLE), 1, 0, code.size])
+        counts: dict[str, int] = {}
+        for local, name in code.local_names.items():
+            counts[name] = counts.get(name, 0) + 1
+            shown = name if counts[name] == 1 else f"{name}_{counts[name]}"
+            rows.add(tables.LOCAL_VARIABLE, [0, local, rows.string(shown)])
 
     def _document(self, path: str) -> int:
         if path not in self._documents:

@@ -7,9 +7,9 @@ from anycc.backend.cil import opcodes, selection
 from anycc.backend.cil.code import Code
 from anycc.backend.cil.jumps import catching_call
 from anycc.backend.cil.opcodes import OPCODES, sequence
-from anycc.backend.cil.signatures import NINT, method_signature
+from anycc.backend.cil.signatures import NINT, PRIMITIVE_BY_NAME, UINT32, UINT64, method_signature
 from anycc.backend.cil.storage import Area
-from anycc.backend.cil.support import VALUE_TYPES
+from anycc.backend.cil.support import SCALAR_NAMES, VALUE_TYPES
 from anycc.backend.cil.tables import FIELD
 from anycc.backend.cil.translation import Translation
 from anycc.backend.cil.trees import Trees
@@ -25,7 +25,7 @@ _FRAME_ALIGNMENT: Final = 8
 _LARGEST_FRAME_TYPE: Final = 1 << 19  # Mono refuses a type of a megabyte.
 _ALLOCA_ALIGNMENT: Final = 16
 _TO_MASK: Final = sequence("neg")
-_TO_BOOLEAN: Final = sequence("ldc.i4.0 cgt.un")
+_TO_BOOLEAN: Final = sequence("ldc.i4.0 ceq ldc.i4.0 ceq")
 _XOR: Final = OPCODES["xor"]
 
 
@@ -46,6 +46,8 @@ class Expressions:
         for slot in fn.slots:
             if trees.uses[slot.id] > 0:
                 self._allocate(slot)
+                if slot in fn.slot_names and not _is_carved(slot):
+                    self._name(slot, fn.slot_names[slot])
 
     def load(self, variable: int) -> None:
         if variable < self._argument_count:
@@ -110,7 +112,9 @@ class Expressions:
     def compute(self, inst: Inst) -> None:
         op = inst.op
         suffix = selection.SUFFIXES[op]
-        if suffix:
+        if (op is Op.ULT or op is Op.ULE) and self._translation.module.model.big_endian:
+            self._compare_as_signed(inst)
+        elif suffix:
             self._values(inst.args)
             if Op.SHL <= op <= Op.SHR and inst.args[1].op is not Op.CONST:
                 # C# always masks the count. Mono's register allocator relies on that, and .NET drops the mask.
@@ -138,6 +142,14 @@ class Expressions:
     def _values(self, values: list[Inst]) -> None:
         for value in values:
             self.value(value)
+
+    def _compare_as_signed(self, inst: Inst) -> None:
+        """Mono for s390x forgets that a comparison is unsigned if it must reload a register before using the flags."""
+        for operand in inst.args:
+            self.value(operand)
+            self.constant(operand.ty, minimum(operand.ty))
+            self.code.op(_XOR)
+        self.code.ops(selection.SUFFIXES[Op.SLT if inst.op is Op.ULT else Op.SLE])
 
     def _native(self, value: Inst) -> None:
         """Push a pointer-wide integer as a native one. Only under `wide` can the two differ."""
@@ -194,6 +206,15 @@ class Expressions:
         self._round_up(alignment)
         self._slot_locals[slot.id] = code.new_local(NINT)
         code.variable(forms.STORE_LOCAL, self._slot_locals[slot.id])
+
+    def _name(self, slot: Inst, name: str) -> None:
+        """A debugger shows a scalar by its local's type. A pointer may be wider than the machine's."""
+        local = self._slot_locals[slot.id]
+        self.code.local_names[local] = name
+        if slot.scalar is Scalar.POINTER:
+            self.code.locals[local] = UINT64 if slot.imm == 8 else UINT32
+        elif slot.scalar is not Scalar.VOID and slot.flags <= slot.imm:
+            self.code.locals[local] = PRIMITIVE_BY_NAME[SCALAR_NAMES[slot.scalar]]
 
     def _round_up(self, alignment: int) -> None:
         self._displace(alignment - 1)

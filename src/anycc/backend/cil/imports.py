@@ -12,13 +12,11 @@ from anycc.backend.cil.notation import CliType, Member, Notation, NotationError,
 from anycc.backend.cil.routines import MARSHAL
 from anycc.backend.cil.signatures import NINT, OBJECT, VOID, method_signature
 from anycc.backend.cil.storage import Area
-from anycc.backend.cil.support import VALUE_TYPES, function_signature
+from anycc.backend.cil.support import SCALAR_NAMES, VALUE_TYPES, function_signature
 from anycc.backend.cil.translation import Translation
 from anycc.ir.module import Import, ImportKind, Symbol
 from anycc.ir.types import SCALARS, Scalar, value_type
 
-# By Scalar.
-_SCALAR_NAMES: Final = "void int8 uint8 int16 uint16 int32 int64 float32 float64 bool uint32 uint64 void*".split(" ")
 _CONVERSIONS: Final = {
     signatures.CHAR: "conv.u2",
     signatures.INT8: "conv.i1",
@@ -48,8 +46,8 @@ def bind_import(translation: Translation, symbol: Symbol, foreign: Import) -> in
 def _full_form(foreign: Import) -> str:
     if "::" not in foreign.name or " " in foreign.name.strip(" "):
         return foreign.name
-    parameters = ", ".join([_SCALAR_NAMES[scalar] for scalar in foreign.params])
-    return f"{_SCALAR_NAMES[foreign.result]} {foreign.name}({parameters})"
+    parameters = ", ".join([SCALAR_NAMES[scalar] for scalar in foreign.params])
+    return f"{SCALAR_NAMES[foreign.result]} {foreign.name}({parameters})"
 
 
 def _conversion(source: bytes, target: bytes) -> str:
@@ -242,7 +240,7 @@ class _Binder:
     def _c_type(self, scalar: Scalar) -> bytes:
         if scalar is Scalar.POINTER:
             return signatures.UINT64 if self._translation.pointer_size == 8 else signatures.UINT32
-        return signatures.PRIMITIVE_BY_NAME[_SCALAR_NAMES[scalar]]
+        return signatures.PRIMITIVE_BY_NAME[SCALAR_NAMES[scalar]]
 
     def _construct(self, made: CliType, parameters: list[bytes]) -> None:
         owner = self._metadata.type_token(made.actual)

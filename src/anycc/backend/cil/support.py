@@ -15,6 +15,8 @@ from anycc.ir.module import Signature
 
 VALUE_TYPES: Final = [signatures.VOID, INT32, INT64, signatures.FLOAT32, signatures.FLOAT64]  # By Ty.
 _JUMP_BASE: Final = "Anycc.Runtime.LongJumpException"
+# By Scalar.
+SCALAR_NAMES: Final = "void int8 uint8 int16 uint16 int32 int64 float32 float64 bool uint32 uint64 void*".split(" ")
 _WORD_POWERS: Final = 20
 
 

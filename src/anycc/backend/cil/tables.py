@@ -36,6 +36,8 @@ METHOD_SPEC: Final = 0x2B
 GENERIC_CONSTRAINT: Final = 0x2C
 DOCUMENT: Final = 0x30
 METHOD_DEBUG_INFO: Final = 0x31
+LOCAL_SCOPE: Final = 0x32
+LOCAL_VARIABLE: Final = 0x33
 USER_STRING: Final = 0x70
 TABLE_COUNT: Final = 64
 ROW_MASK: Final = 0xFFFFFF
@@ -94,6 +96,8 @@ _SCHEMA: Final = {
     GENERIC_CONSTRAINT: [Column(0, [GENERIC_PARAM]), _ANY_TYPE],
     DOCUMENT: [_BLOB, _GUID, _BLOB, _GUID],
     METHOD_DEBUG_INFO: [Column(0, [DOCUMENT]), _BLOB],
+    LOCAL_SCOPE: [_METHOD, _U16, Column(0, [LOCAL_VARIABLE]), _U16, _U32, _U32],
+    LOCAL_VARIABLE: [_U16, _U16, _STRING],
 }
 
 # The column by which each sorted table is ordered. Rows that others point at must be added in that order.
@@ -108,6 +112,7 @@ _SORT_KEYS: Final = {
     NESTED_CLASS: 0,
     GENERIC_PARAM: 2,
     GENERIC_CONSTRAINT: 0,
+    LOCAL_SCOPE: 0,
 }
 
 
@@ -131,6 +136,7 @@ class Tables:
 
     def __init__(self) -> None:
         self._cells: list[list[int]] = [[] for _ in range(TABLE_COUNT)]
+        self.outside_counts = [0] * TABLE_COUNT  # For a PDB file, the rows of the assembly's tables.
         self.strings = bytearray(1)
         self.blobs = bytearray(1)
         self.user_strings = bytearray(1)
@@ -226,14 +232,14 @@ class Tables:
         if column is _STRING or column is _BLOB:
             return 4 if len(self.strings if column is _STRING else self.blobs) > 0xFFFF else 2
         limit = 0x10000 >> _tag_bits(column)
-        return 4 if any(self.count(table) >= limit for table in column.tables) else 2
+        return 4 if any(self.count(table) + self.outside_counts[table] >= limit for table in column.tables) else 2
 
     def _table_stream(self, code_address: int) -> bytes:
         present = self.present()
         out = bytearray(4)
         put_each(out, [2, 0, (self._width(_STRING) // 4) | (self._width(_BLOB) & 4), 1], 1)
         put(out, sum(1 << table for table in present), 8)
-        put(out, sum(1 << table for table in _SORT_KEYS), 8)
+        put(out, sum(1 << table for table in _SORT_KEYS if table in present or table < DOCUMENT), 8)
         put_each(out, [self.count(table) for table in present], 4)
         for table in present:
             widths = [self._width(column) for column in _SCHEMA[table]]

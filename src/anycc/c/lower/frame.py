@@ -54,7 +54,7 @@ class Frame:
         """The IR variable that holds an automatic variable, or None if it lives in memory."""
         register = self.registers.get(variable)
         if register is None and variable.type.in_register and not variable.address_taken:
-            if not variable.type.qualifiers & (VOLATILE | ATOMIC):
+            if not variable.type.qualifiers & (VOLATILE | ATOMIC) and not self._is_for_debugger(variable):
                 register = self.builder.variable(value_type(variable.type))
                 self.registers[variable] = register
         return register
@@ -82,7 +82,14 @@ class Frame:
         if address is None:
             address = self.space(variable.type.size, variable.align())
             self.addresses[variable] = address
+            if address.op is Op.SLOT and self._is_for_debugger(variable):
+                self.builder.fn.slot_names[address] = variable.name
+                if variable.type.in_register:
+                    address.scalar = self.symbols.foreign_scalar(variable.type, variable)
         return address
+
+    def _is_for_debugger(self, variable: Variable) -> bool:
+        return self.symbols.cx.options.keep_variables and variable.name != ""
 
     def temporary(self, type: Type) -> Inst:
         return self.space(type.size, type.align)

@@ -158,11 +158,11 @@ class Symbols:
         kind = ImportKind.CLI if marks.cli_import != "" else ImportKind.HOST
         name = full_cli_import(marks.cli_import, target.type) if kind is ImportKind.CLI else marks.host_import
         with region_of(self.module):
-            result = self._foreign_scalar(target.type.base, target)
-            parameters = [self._foreign_scalar(parameter.type, target) for parameter in signature.parameters]
+            result = self.foreign_scalar(target.type.base, target)
+            parameters = [self.foreign_scalar(parameter.type, target) for parameter in signature.parameters]
             symbol.foreign = Import(kind, copy_text(name), result, parameters)
 
-    def _foreign_scalar(self, type: Type, target: Object) -> Scalar:
+    def foreign_scalar(self, type: Type, target: Object) -> Scalar:
         if type.is_void:
             return Scalar.VOID
         if not type.in_register:
