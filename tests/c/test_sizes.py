@@ -32,7 +32,7 @@ def test_deep_nesting_is_refused(anycc, name):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("char a[2000000000] = {[1999999999] = 1};", "bytes into its object"),
+        ("char a[2000000000] = {[1999999999] = 1};", "reach over more than"),
         ("char a[2000000000] = {[0 ... 1999999999] = 1};", "ranges set more than"),
         ("char a[] = {[0x7fffffffffffffff] = 1};", "outside the bounds"),
         ("struct { char a[1L << 58], b[1L << 58], c[1L << 58]; } *p;", "is too large"),

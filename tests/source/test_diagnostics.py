@@ -1,8 +1,8 @@
 import pytest
 
 from anycc.source.diagnostics import Diagnostics, FatalError
-from anycc.source.suggestions import closest_name
 from anycc.source.warning_options import DiagnosticOptions
+from anycc.support.suggestions import closest_name
 
 
 def make(*warnings, **settings):

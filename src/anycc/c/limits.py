@@ -16,8 +16,11 @@ MAX_VECTOR_LANES: Final = 1024
 MAX_OBJECT_SIZE: Final = (1 << 31) - 1
 """Of a variable. A type may be larger."""
 
-MAX_IMAGE_SIZE: Final = 1 << 29
-"""How far into its object an initialiser may reach."""
+MAX_IMAGE_SIZE: Final = 1 << 28
+"""Of all initialised objects of a unit together, each as far as the last value that it is given."""
 
 MAX_REPEATED_VALUES: Final = 1 << 24
-"""How many values the range designators of one initialiser may set."""
+"""How many constants the range designators of a unit may set."""
+
+REPEATED_STORE_WEIGHT: Final = 32
+"""Any other value counts as this many."""

@@ -12,7 +12,7 @@ from anycc.driver.options import Emit, Input, InputKind, Options, Stage
 from anycc.driver.paths import extension
 from anycc.driver.response_files import expand_response_files
 from anycc.lib.std import system
-from anycc.source.suggestions import did_you_mean
+from anycc.support.suggestions import did_you_mean
 from anycc.target.host import host_target
 from anycc.target.target import select_target
 

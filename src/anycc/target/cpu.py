@@ -3,7 +3,8 @@
 from typing import Final
 
 from anycc.lib.builtin import Cpu, Endian
-from anycc.target.errors import TargetError, fold_case, nearest
+from anycc.support.suggestions import nearest
+from anycc.target.errors import TargetError, fold_case
 from anycc.target.families import FAMILIES, FAMILY_OF, Family, Name, family_name, sub_name
 
 _ENDIANS: Final = {"el": Endian.LITTLE, "le": Endian.LITTLE, "eb": Endian.BIG, "be": Endian.BIG}

@@ -7,9 +7,10 @@ from enum import Enum, auto
 from typing import Final
 
 from anycc.lib.builtin import Abi, Arch, Cpu, Endian, Os, Triple
+from anycc.support.suggestions import nearest
 from anycc.target.cpu import format_cpu
 from anycc.target.data_model import ILP32, LP64, DataModel
-from anycc.target.errors import TargetError, fold_case, nearest
+from anycc.target.errors import TargetError, fold_case
 from anycc.target.families import FAMILY_OF
 from anycc.target.triple import ANY_DOTNET, abi_name, format_triple, os_name, parse_triple
 

@@ -3,8 +3,9 @@
 from typing import Final
 
 from anycc.lib.builtin import Abi, Arch, Cpu, Endian, Os, SubArch, Triple
+from anycc.support.suggestions import nearest
 from anycc.target.cpu import format_cpu, parse_cpu
-from anycc.target.errors import TargetError, fold_case, nearest
+from anycc.target.errors import TargetError, fold_case
 
 ANY_DOTNET: Final = Triple(None, Os.DOTNET, Abi.NONE)
 

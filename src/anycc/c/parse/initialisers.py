@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Final
 
-from anycc.c.limits import MAX_OBJECT_SIZE, MAX_REPEATED_VALUES
+from anycc.c.limits import MAX_OBJECT_SIZE, MAX_REPEATED_VALUES, REPEATED_STORE_WEIGHT
 from anycc.c.parse import expressions
 from anycc.c.parse.cursor import Parser, SyntaxFault
 from anycc.c.pp.kinds import Kind
@@ -17,6 +18,8 @@ from anycc.c.sema.lvalues import report_missing_member
 from anycc.c.tree import Assign, CompoundLiteral, Expr, Name, Store, StringLiteral, Variable
 from anycc.c.types.model import UNKNOWN, Field, Type, array_of
 from anycc.c.types.spelling import describe
+
+_NUMBERS_AT_ONCE: Final = 4096
 
 
 def initialiser(p: Parser, variable: Variable) -> None:
@@ -113,7 +116,8 @@ class _Reader:
         self.union_members: dict[tuple[int, Type], int] = {}
         self.open_ranges = 0
         self.in_ranges: list[Store] = []  # What has been set under the open ranges.
-        self.repeated = 0
+        self.is_exact = variable.is_constexpr
+        self.numbers: list[int] = []
 
     def finish(self, variable: Variable, length: int) -> None:
         type = variable.type
@@ -209,11 +213,34 @@ class _Reader:
                     self._set_next(path, value)
                 while len(ranges) > 0:
                     self._repeat(path, ranges.pop(), first_store)
+                self._take_numbers(path[-1])
                 length = max(length, whole.index + 1)
                 path[-1].step()
             if not p.accept(Kind.COMMA):
                 break
         return length
+
+    def _take_numbers(self, array: _Part) -> None:
+        """After one element of an array of integers, set in bulk those that follow it as plain numbers."""
+        p = self.p
+        element = array.type.base
+        if p.kind is not Kind.COMMA or p.lookahead is not None or self.open_ranges > 0 or self.is_exact:
+            return
+        if not array.type.is_array or not element.is_integer or element.bits != 8 * element.size or element.has_parts:
+            return
+        largest = (1 << min(element.bits, 32)) - 1
+        while True:
+            offset = array.offset + (array.index + 1) * element.size
+            most = min(_NUMBERS_AT_ONCE, self.contents.room_for_integers(offset, element.size))
+            if array.type.length != UNKNOWN:
+                most = min(most, array.type.length - array.index - 1)
+            self.numbers.clear()
+            if most > 0:
+                p.preprocessor.take_numbers(self.numbers, most, largest)
+            if not self.numbers:
+                return
+            self.contents.put_integers(offset, element.size, self.numbers)
+            array.index += len(self.numbers)
 
     def _enter_next(self, outer: _Part) -> _Part:
         """The next part of `outer`, which is about to get a value."""
@@ -280,8 +307,9 @@ class _Reader:
         stores = self.in_ranges[first_store:]
         stride = repeat.array.type.base.size
         self.open_ranges -= 1
-        self.repeated += len(stores) * repeat.count
-        if self.repeated > MAX_REPEATED_VALUES:
+        weight = sum(1 if is_constant(store.value) else REPEATED_STORE_WEIGHT for store in stores)
+        self.cx.repeated_values += weight * repeat.count
+        if self.cx.repeated_values > MAX_REPEATED_VALUES:
             self.cx.diagnostics.fatal(self.p.token.location, f"ranges set more than {MAX_REPEATED_VALUES} values")
         whole_elements = path[-1] is repeat.array
         start = repeat.array.next().offset

@@ -16,7 +16,7 @@ from anycc.c.tree import Typedef
 from anycc.c.types.model import ATOMIC, CONST, RESTRICT, VOLATILE, Type, qualify
 from anycc.c.types.spelling import describe
 from anycc.c.types.table import MAX_BIT_INT_WIDTH
-from anycc.source.suggestions import did_you_mean
+from anycc.support.suggestions import did_you_mean
 
 QUALIFIERS: Final = {Kind.CONST: CONST, Kind.VOLATILE: VOLATILE, Kind.RESTRICT: RESTRICT, Kind.ATOMIC: ATOMIC}
 

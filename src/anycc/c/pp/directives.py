@@ -22,7 +22,7 @@ from anycc.c.pp.tokens import Word
 from anycc.c.pp.words import END_WORD, location_of, pack_token
 from anycc.source.diagnostics import Diagnostics
 from anycc.source.source_map import NO_LOCATION, normalise_text
-from anycc.source.suggestions import did_you_mean
+from anycc.support.suggestions import did_you_mean
 from anycc.target.data_model import DataModel
 
 # For -E, these lines stand among the tokens where a file starts and where its includer goes on.

@@ -53,6 +53,21 @@ _ESCAPES: Final = {"a": 7, "b": 8, "t": 9, "n": 10, "v": 11, "f": 12, "r": 13, "
 _SMALL: Final = 1 << 58  # Below this, one more digit cannot overflow.
 
 
+def plain_number(text: str) -> int:
+    """The value of a short decimal or hexadecimal constant with no suffix, or -1 for any other token."""
+    is_hexadecimal = text.startswith("0x") and len(text) > 2
+    if not 0 < len(text) <= 10 or (text[0] == "0" and len(text) > 1 and not is_hexadecimal):
+        return -1
+    base = 16 if is_hexadecimal else 10
+    value = 0
+    for index in range(2 if is_hexadecimal else 0, len(text)):
+        digit = DIGIT_VALUES[ord(text[index])]
+        if digit >= base:
+            return -1
+        value = value * base + digit
+    return value
+
+
 def parse_number(token: Token, diagnostics: Diagnostics) -> Number:
     """A malformed number is reported, and some value stands in for it."""
     text = token.word.text

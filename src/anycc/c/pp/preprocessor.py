@@ -7,11 +7,12 @@ from typing import Final
 
 from anycc.c.pp.directives import Reader
 from anycc.c.pp.kinds import Kind
+from anycc.c.pp.literals import plain_number
 from anycc.c.pp.options import PreprocessorOptions
 from anycc.c.pp.pragmas import packing_of_line
 from anycc.c.pp.predefined import command_line_directives, predefined_directives
 from anycc.c.pp.tokens import Token, Word
-from anycc.c.pp.words import LOCATION_SHIFT, WORD_MASK, WORD_SHIFT, stray_code_point
+from anycc.c.pp.words import COMMA_WORD, LOCATION_SHIFT, WORD_MASK, WORD_SHIFT, pack_token, stray_code_point
 from anycc.lib.std.regions import region_of
 from anycc.source.diagnostics import Diagnostics
 from anycc.target.data_model import DataModel
@@ -54,6 +55,42 @@ class Preprocessor:
             with region_of(self):
                 self._prepare_batch()
         return self._ready.pop()
+
+    def take_numbers(self, values: list[int], most: int, largest: int) -> None:
+        """While a plain number up to `largest` and a comma come next, append the number, until there are `most`.
+
+        Generated tables and `#embed` are such runs, and they pass this way without a `Token` for each.
+        """
+        ready = self._ready
+        while len(ready) >= 2:
+            value = plain_number(ready[-1].word.text)
+            if len(values) == most or ready[-2].kind is not Kind.COMMA or not 0 <= value <= largest:
+                return
+            values.append(value)
+            ready.pop()
+            ready.pop()
+        if ready and ready[0].kind is Kind.NUMBER:
+            last = ready.pop()
+            self.context.expander.output.append(pack_token(last.word.index, last.location, 0))
+        if not ready:
+            with region_of(self):
+                self._take_packed_numbers(values, most, largest)
+
+    def _take_packed_numbers(self, values: list[int], most: int, largest: int) -> None:
+        expander = self.context.expander
+        output = expander.output
+        words = self.words.words
+        taken = _BATCH
+        while taken == _BATCH:
+            expander.expand(_BATCH)
+            taken = 0
+            while taken + 1 < len(output) and len(values) < most:
+                value = plain_number(words[output[taken] >> WORD_SHIFT & WORD_MASK].text)
+                if output[taken + 1] >> WORD_SHIFT & WORD_MASK != COMMA_WORD or not 0 <= value <= largest:
+                    break
+                values.append(value)
+                taken += 2
+            del output[:taken]
 
     def packing_at(self, location: int) -> int:
         """The `#pragma pack` in force at a closing brace that `next` has returned, or 0 for none."""

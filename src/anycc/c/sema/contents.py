@@ -8,7 +8,7 @@ from anycc.c.sema.constants import constant_contents, static_address, stored_val
 from anycc.c.sema.context import Context
 from anycc.c.sema.conversions import is_lvalue
 from anycc.c.sema.folding import constant_truth, is_constant, make_binary, make_conversion, make_unary
-from anycc.c.sema.images import reserve, write_bit_field, write_constant
+from anycc.c.sema.images import reserve, write_bit_field, write_constant, write_integer
 from anycc.c.tree import (
     Binary,
     CompoundLiteral,
@@ -46,6 +46,7 @@ class ContentsBuilder:
     def finish(self, size: int) -> Contents:
         if self.is_static:
             self.stores = [self.addresses[offset] for offset in sorted(list(self.addresses.keys()))]
+        self.cx.image_bytes += len(self.image)
         return Contents(max(size, self.end), self.image, self.stores)
 
     def put(self, offset: int, value: Expr, bit_field: Field | None) -> None:
@@ -59,6 +60,18 @@ class ContentsBuilder:
         elif not (self.uses_image and offset >= self.stores_end and self._write(offset, value, bit_field)):
             self.stores.append(Store(offset, value, bit_field))
             self.stores_end = max(self.stores_end, offset + size)
+
+    def room_for_integers(self, offset: int, size: int) -> int:
+        """How many may go to `put_integers`."""
+        if not self.uses_image or offset < self.stores_end:
+            return 0
+        return (MAX_IMAGE_SIZE - self.cx.image_bytes - offset) // size
+
+    def put_integers(self, offset: int, size: int, values: list[int]) -> None:
+        for value in values:
+            write_integer(self.cx.types, self.image, offset, size, value)
+            offset += size
+        self.end = max(self.end, offset)
 
     def clear(self, offset: int, size: int) -> None:
         """Forget what was put in a part that is about to be initialised again."""
@@ -76,9 +89,9 @@ class ContentsBuilder:
         """Put the value in the image, if it is one that an image can hold."""
         if not is_constant(value) and not isinstance(value, StringLiteral):
             return False
-        if offset > MAX_IMAGE_SIZE:
-            self.cx.reject(value, f"initializer is more than {MAX_IMAGE_SIZE} bytes into its object")
-        elif isinstance(value, StringLiteral):
+        if self.cx.image_bytes + offset > MAX_IMAGE_SIZE:
+            self.cx.diagnostics.fatal(value.location, f"initializers reach over more than {MAX_IMAGE_SIZE} bytes")
+        if isinstance(value, StringLiteral):
             self.clear(offset, value.type.size)
             self._write_bytes(offset, value.data)
         elif bit_field is not None and isinstance(value, Constant):

@@ -72,6 +72,8 @@ class Context:
         self.function: FunctionScope | None = None
         self.parameter_depth = 0  # How many parameter lists are open.
         self.unevaluated_depth = 0  # How many operands are open that will never run.
+        self.image_bytes = 0  # These two count towards their limits.
+        self.repeated_values = 0
         # What works out the sizes of the variable-length arrays just read. Whoever uses the type takes these.
         self.pending_sizes: list[Expr] = []
         self.checks_usage = any(diagnostics.is_enabled(name) for name in _USAGE_WARNINGS)

@@ -10,7 +10,7 @@ from anycc.c.tree import Case, Constant, Expr, Goto, Guard, Label, Labelled, Ret
 from anycc.c.types.model import Enumeration, Type
 from anycc.ir.fold import minimum
 from anycc.ir.types import Ty
-from anycc.source.suggestions import did_you_mean
+from anycc.support.suggestions import did_you_mean
 
 
 def named_label(cx: Context, scope: FunctionScope, name: str, location: int) -> Label:

@@ -22,7 +22,7 @@ from anycc.c.tree import (
 )
 from anycc.c.types.model import ATOMIC, CONST, UNKNOWN, Field, Record, Type, qualify
 from anycc.c.types.spelling import describe
-from anycc.source.suggestions import did_you_mean
+from anycc.support.suggestions import did_you_mean
 
 
 def dereference(cx: Context, operand: Expr, location: int) -> Expr:

@@ -6,7 +6,7 @@ from anycc.c.sema.headers import providing_header, suggest_header
 from anycc.c.sema.usage import note_use
 from anycc.c.tree import Constant, Entity, Enumerator, Expr, Function, Name, Object, StringLiteral, Variable
 from anycc.c.types.model import CONST, Signature, array_of, function_returning, qualify
-from anycc.source.suggestions import did_you_mean
+from anycc.support.suggestions import did_you_mean
 
 
 def reference(cx: Context, entity: Entity, location: int) -> Expr:

@@ -45,7 +45,7 @@ from anycc.dialect.model.types import Instance, Kind, Type
 from anycc.dialect.parse import syntax
 from anycc.dialect.parse.syntax import Argument, find_decorator, last_name
 from anycc.ir.ops import Op
-from anycc.source.suggestions import did_you_mean
+from anycc.support.suggestions import did_you_mean
 
 _ADVICE: Final = {
     "getattr": "use a dict or 'match'",

@@ -11,7 +11,7 @@ from anycc.dialect.model.tree import Checked, Const, Function, Label, Node, Scop
 from anycc.dialect.model.types import Instance, Kind, Type
 from anycc.dialect.parse import syntax
 from anycc.dialect.parse.syntax import Argument, Expr, find_decorator, last_name
-from anycc.source.suggestions import did_you_mean
+from anycc.support.suggestions import did_you_mean
 
 
 def as_arguments(values: list[Node], position: int) -> list[Argument]:

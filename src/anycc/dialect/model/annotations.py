@@ -13,7 +13,7 @@ from anycc.dialect.parse.expression_parser import ExpressionParser
 from anycc.dialect.parse.lexer import Lexer
 from anycc.dialect.parse.syntax import Expr, last_name, tuple_items
 from anycc.ir.types import Scalar
-from anycc.source.suggestions import did_you_mean
+from anycc.support.suggestions import did_you_mean
 from anycc.target.data_model import DataModel
 
 MEMORY: Final = RUNTIME + "memory"

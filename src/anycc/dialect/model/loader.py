@@ -10,7 +10,7 @@ from anycc.dialect.parse.parser import parse_module
 from anycc.dialect.parse.syntax import Assign, Expr, Stmt, find_decorator, last_name, tuple_items
 from anycc.lib.std.system import OsError, exists, is_directory, read_file
 from anycc.source.source_map import normalise_text, unsupported_encoding
-from anycc.source.suggestions import did_you_mean
+from anycc.support.suggestions import did_you_mean
 
 LIBRARY: Final = "anycc.lib."
 RUNTIME: Final = LIBRARY + "std."

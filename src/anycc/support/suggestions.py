@@ -40,6 +40,13 @@ def closest_name(name: str, candidates: list[str]) -> str:
     return best
 
 
+def nearest(name: str, candidates: list[str]) -> str:
+    """The first of the nearest candidates, however far it is."""
+    rows = [0] * (3 * (max([len(candidate) for candidate in candidates]) + 1))
+    distances = [_edit_distance(name, candidate, rows) for candidate in candidates]
+    return candidates[distances.index(min(distances))]
+
+
 def did_you_mean(name: str, candidates: list[str]) -> str:
     """The tail of a message, "; did you mean 'count'?", or ""."""
     best = closest_name(name, candidates)
