@@ -5,6 +5,7 @@ Each program takes two routes, one to .NET and one to machine code. Those that f
 
 import argparse
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,7 @@ from tests.harness.toolchain import dotnet, make_anycc, make_gcc
 FAILURES = ROOT / "build" / "fuzz"
 SOURCE = ["-w", "-I/usr/include/csmith", "random.c"]
 LEVELS = ["-O0", "-O2", "-O2"]
-REFERENCE_CPU_SECONDS = 1  # csmith does not promise that a program ends
+REFERENCE_CPU_SECONDS = 0.1  # csmith does not promise that a program ends
 CPU_SECONDS = 30
 GENERATOR_OPTIONS = [
     ["--max-funcs 3", "--max-funcs 5", "--max-funcs 5", "--max-funcs 10"],
@@ -54,8 +55,13 @@ NATIVE = [
 ]
 
 
-def capped(seconds, *command):
-    return run("prlimit", f"--cpu={seconds}", "--core=0", *command, status=None)
+def capped(*command):
+    return run("prlimit", f"--cpu={CPU_SECONDS}", "--core=0", *command).stdout
+
+
+def start_reference_timer():
+    """Unlike a resource limit, it can be shorter than a second."""
+    signal.setitimer(signal.ITIMER_VIRTUAL, REFERENCE_CPU_SECONDS)
 
 
 class Trial:
@@ -70,8 +76,9 @@ class Trial:
         run("csmith", "--seed", seed, *options, "-o", "random.c", cwd=self.folder)
 
     def reference(self, bits):
-        result = capped(REFERENCE_CPU_SECONDS, self.gcc.build(f"-m{bits}", *SOURCE).path)
-        return result.stdout if result.status == 0 else None
+        program = self.gcc.build(f"-m{bits}", "-ftoplevel-reorder", *SOURCE)  # That drops the unused helpers.
+        done = subprocess.run(program.path, capture_output=True, preexec_fn=start_reference_timer, check=False)
+        return done.stdout.decode() if done.returncode == 0 else None
 
     def outcome(self, route, level):
         """What the program prints, or else what went wrong."""
@@ -80,8 +87,8 @@ class Trial:
             self.anycc(level, "--verify", *route.flags.split(), *SOURCE, "-o", output)
             if route.finisher:
                 run(*route.finisher.split(), output, "-lm", "-o", self.folder / "random")
-                return capped(CPU_SECONDS, self.folder / "random").expect(0).stdout
-            return capped(CPU_SECONDS, dotnet() if route.bits == 64 else self.mono, output).expect(0).stdout
+                return capped(self.folder / "random")
+            return capped(dotnet() if route.bits == 64 else self.mono, output)
         except (AssertionError, subprocess.TimeoutExpired) as error:
             return str(error)[:600]
 

@@ -111,6 +111,26 @@ TRAPS = {
     "many-parameters": "int f(" + "".join(f"int p{n}, " for n in range(60_000)) + "...);",
 }
 
+
+def in_main(body):
+    return f"struct s {{ struct s *next; }} s = {{&s}}; int id(int n) {{ return n; }} int main(int n) {{ {body} }}"
+
+
+# These come close to a limit, so every stage must have the stack for them. Each ends with status 1.
+NEAR_LIMITS = {
+    "parentheses": in_main("return " + "(n * " * 500 + "n" + ")" * 500 + ";"),
+    "calls": in_main("return " + "id(" * 1000 + "n" + ")" * 1000 + ";"),
+    "conditionals": in_main("return " + "n > 5 ? id(7) : " * 1000 + "n;"),
+    "logic": in_main("return " + "(id(n) && (!n || " * 250 + "n" + "))" * 250 + ";"),
+    "loops": in_main("for (int i = 0; i < n; i++) " * 1000 + "id(n); return n;"),
+    "switches": in_main("switch (n) default: " * 500 + "return n;"),
+    "statement-expressions": in_main("return " + "({ " * 300 + "n" + "; })" * 300 + ";"),
+    "members": in_main("return s.next" + "->next" * 1400 + " == &s;"),
+    "dimensions": in_main("int x" + "[1]" * 1000 + " = {n}; return x" + "[0]" * 1000 + ";"),
+    "structs": in_main("struct { " * 500 + "int a; " + "}; " * 499 + "} x = {n}, y = x; return y.a;"),
+    "macro-arguments": "#define m(x) x\n" + in_main("return " + "m(" * 990 + "n" + ")" * 990 + ";"),
+}
+
 PYTHON_SOURCES = {
     "parentheses": ("x = " + "(" * DEEP + "1" + ")" * DEEP, "too deep"),
     "prefixes": ("x = " + "-" * DEEP + "1", "nest|deep|chain"),

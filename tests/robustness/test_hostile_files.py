@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.robustness.hostile import C_SOURCES, PYTHON_SOURCES, TRAPS
+from tests.robustness.hostile import C_SOURCES, NEAR_LIMITS, PYTHON_SOURCES, TRAPS
 
 
 def check_refusal(anycc, name, text, pattern):
@@ -28,6 +28,11 @@ def test_warnings_stop_but_errors_do_not(anycc):
     assert sum(": warning: " in line for line in lines) == 10_000
     assert "no more are shown" in lines[-4]
     assert "undeclared identifier 'missing'" in lines[-3]
+
+
+@pytest.mark.parametrize("name", NEAR_LIMITS)
+def test_just_below_a_limit(capped_anycc, name):
+    assert capped_anycc.run_source(NEAR_LIMITS[name], status=None).status == 1
 
 
 @pytest.mark.parametrize("name", TRAPS)

@@ -190,6 +190,8 @@ def _call_builtin_method(cx: Context, owner: Node, name: str, call: syntax.Call,
     arguments = call.arguments
     first = arguments[0].value if arguments else None
     if is_builtin(owner.type, "dict") and name in VIEWS:
+        if arguments:
+            raise DialectError(position, f"'{name}' takes no arguments")
         view = syntax.Call(position, syntax.Attribute(position, Checked(position, owner), name), arguments)
         return snapshot(cx, view, hint)
     if is_builtin(owner.type, "dict") and name in ("get", "pop") and len(arguments) == 2:
