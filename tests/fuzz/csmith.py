@@ -76,7 +76,7 @@ class Trial:
         run("csmith", "--seed", seed, *options, "-o", "random.c", cwd=self.folder)
 
     def reference(self, bits):
-        program = self.gcc.build(f"-m{bits}", "-ftoplevel-reorder", *SOURCE)  # That drops the unused helpers.
+        program = self.gcc.build(f"-m{bits}", *SOURCE)
         done = subprocess.run(program.path, capture_output=True, preexec_fn=start_reference_timer, check=False)
         return done.stdout.decode() if done.returncode == 0 else None
 
