@@ -4,6 +4,7 @@ Each program takes two routes, one to .NET and one to machine code. Those that f
 """
 
 import argparse
+import contextlib
 import shutil
 import signal
 import subprocess
@@ -22,6 +23,7 @@ SOURCE = ["-w", "-I/usr/include/csmith", "random.c"]
 LEVELS = ["-O0", "-O2", "-O2"]
 REFERENCE_CPU_SECONDS = 0.1  # csmith does not promise that a program ends
 CPU_SECONDS = 30
+OPTIMISING_JIT = {"DOTNET_TieredCompilation": 0}  # A short program would never leave the first tier.
 GENERATOR_OPTIONS = [
     ["--max-funcs 3", "--max-funcs 5", "--max-funcs 5", "--max-funcs 10"],
     ["", "--no-volatiles", "--no-volatiles", "--no-volatiles --no-pointers"],
@@ -56,7 +58,7 @@ NATIVE = [
 
 
 def capped(*command):
-    return run("prlimit", f"--cpu={CPU_SECONDS}", "--core=0", *command).stdout
+    return run("prlimit", f"--cpu={CPU_SECONDS}", "--core=0", *command, env=OPTIMISING_JIT).stdout
 
 
 def start_reference_timer():
@@ -123,7 +125,7 @@ def main():
     settings = parser.parse_args()
     tally = Counter()
     seed = settings.seed
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, contextlib.suppress(KeyboardInterrupt):
         trial = Trial(Path(folder), settings.mono32)
         while tally["programs"] < settings.programs:
             try_seed(trial, seed, tally)

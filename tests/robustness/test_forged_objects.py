@@ -61,6 +61,7 @@ FORGERIES = {
     "relocation-past-the-end": in_symbol("pointer", "data.size", 4),
     "address-of-thread-local": in_symbol("number", "flags", THREAD_LOCAL),
     "wrong-type": in_code(Op.ADD, "ty", Ty.F32),
+    "return-of-nothing": in_code(Op.RETURN, "args", []),
     "huge-offset": in_code(Op.LOAD, "imm", 1 << 62),
 }
 

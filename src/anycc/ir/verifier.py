@@ -194,8 +194,7 @@ class _Verifier:
                 sources, results = _CONVERSIONS[inst.op]
                 return types[0] in sources and inst.ty in results and types[0] is not inst.ty
             case _:
-                expected = self._operand_types(inst, types)
-                return all(ty is types[index] for index, ty in enumerate(expected)) and len(expected) == len(types)
+                return self._operand_types(inst, types) == types
 
     def _operand_types(self, inst: Inst, actual: list[Ty]) -> list[Ty]:
         pointer = self.fn.pointer
