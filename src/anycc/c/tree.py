@@ -326,9 +326,9 @@ class StatementExpression(Expr):
 
 @dataclass(eq=False, slots=True)
 class Guard:
-    """The scope of a variable that no jump may enter: it has a cleanup or a variable length."""
+    """The scope of a name that no jump may enter: it has a cleanup, or a type with a variable length in it."""
 
-    variable: Variable
+    entity: Entity
     cleanup: Expr | None
     outer: Guard | None
 

@@ -7,7 +7,7 @@ from typing import Final
 
 from anycc.c.arithmetic.scalars import value_type
 from anycc.c.lower.symbols import Symbols
-from anycc.c.tree import Definition, Held, Label, Variable
+from anycc.c.tree import Definition, Guard, Held, Label, Variable
 from anycc.c.types.model import ATOMIC, VOLATILE, Type
 from anycc.c.types.table import TypeTable
 from anycc.ir import builder as ir
@@ -39,6 +39,9 @@ class Frame:
         self.registers: dict[Variable, ir.Variable] = {}
         self.addresses: dict[Variable, Inst] = {}
         self.blocks: dict[Label, Block] = {}
+        self.exits: dict[tuple[Guard, Label], Block] = {}  # Where the cleanups from a guard to a label start.
+        self.on_return = Label("", definition.end, None)  # A return that runs cleanups goes here,
+        self.returned = builder.variable(value_type(result))  # with its value in this.
         self.held: dict[Held, Inst] = {}
         self.prologue = builder.block  # It stays open, for what must run once before anything else.
         self.jump_target: ir.Variable | None = None  # The operand of every computed goto,

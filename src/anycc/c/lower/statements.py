@@ -14,6 +14,7 @@ from anycc.c.tree import (
     Goto,
     Guard,
     If,
+    Label,
     Labelled,
     Leave,
     Loop,
@@ -58,8 +59,7 @@ def run(frame: Frame, statement: Stmt) -> None:
         case Return():
             _return(frame, statement)
         case Goto():
-            _run_cleanups(frame, statement.guard, statement.label.guard)
-            builder.jump(frame.block(statement.label))
+            _jump_out(frame, statement.guard, statement.label)
         case Labelled():
             block = frame.block(statement.label)
             if block is not builder.block:
@@ -88,6 +88,22 @@ def _run_cleanups(frame: Frame, inner: Guard | None, outer: Guard | None) -> Non
         if inner.cleanup is not None:
             values.effect(frame, inner.cleanup)
         inner = inner.outer
+
+
+def _jump_out(frame: Frame, inner: Guard | None, label: Label) -> None:
+    """Run the cleanups on the way to a label. All jumps to it share one chain of them."""
+    builder = frame.builder
+    while inner is not None and inner is not label.guard:
+        if inner.cleanup is not None:
+            known = frame.exits.get((inner, label))
+            if known is not None:
+                builder.jump(known)
+                return
+            builder.continue_in(ir.Block())
+            frame.exits[inner, label] = builder.block
+            values.effect(frame, inner.cleanup)
+        inner = inner.outer
+    builder.jump(frame.block(label))
 
 
 def _if(frame: Frame, first: If) -> None:
@@ -184,11 +200,22 @@ def _return(frame: Frame, statement: Return) -> None:
         result = values.value(frame, statement.value)
     elif statement.value is not None:
         values.compute_into(frame, statement.value, builder.fn.params[0])
-    _run_cleanups(frame, statement.guard, None)
-    leave_function(frame, result)
+    if statement.guard is None:
+        _leave_function(frame, result)
+        return
+    if frame.result.in_register:
+        builder.set(frame.returned, builder.const(frame.returned.ty, 0) if result is None else result)
+    _jump_out(frame, statement.guard, frame.on_return)
 
 
-def leave_function(frame: Frame, result: Inst | None) -> None:
+def end_function(frame: Frame) -> None:
+    _leave_function(frame, None)
+    if frame.on_return in frame.blocks:
+        frame.builder.enter(frame.blocks[frame.on_return])
+        _leave_function(frame, frame.builder.get(frame.returned))
+
+
+def _leave_function(frame: Frame, result: Inst | None) -> None:
     """A function that should give a value and does not gives zero, as `main` must."""
     if not frame.result.in_register:
         frame.builder.ret()

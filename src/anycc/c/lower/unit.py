@@ -2,6 +2,7 @@
 
 from anycc.c.arithmetic import scalars
 from anycc.c.attributes import CONSTRUCTOR, DESTRUCTOR, USED
+from anycc.c.limits import MAX_NESTING
 from anycc.c.lower import calls, statements, variables
 from anycc.c.lower.frame import Frame
 from anycc.c.lower.reentry import pass_values_through_variables
@@ -50,7 +51,7 @@ def _add_hooks(symbols: Symbols) -> None:
 
 def _define_alias(symbols: Symbols, alias: Object, name: str) -> None:
     target = symbols.by_symbol_name.get(name)
-    for _ in range(len(symbols.by_symbol_name)):
+    for _ in range(MAX_NESTING):
         if target is None or target.attributes is None or target.attributes.alias == "":
             break
         target = symbols.by_symbol_name.get(target.attributes.alias)
@@ -72,7 +73,7 @@ def _lower_function(symbols: Symbols, function: Function, definition: Definition
     _receive_parameters(frame, function)
     statements.run_all(frame, definition.body)
     frame.locate(definition.end)
-    statements.leave_function(frame, None)
+    statements.end_function(frame)
     if frame.jump_block is not None and frame.jump_target is not None:
         builder.enter(frame.jump_block)
         labelled = [frame.block(label) for label in definition.addressed_labels]

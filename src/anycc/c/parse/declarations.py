@@ -17,7 +17,7 @@ from anycc.c.sema.declarations import (
 )
 from anycc.c.sema.declarators import Declarator, FunctionDerivation, Specifiers, Storage, declared_type, parameter_type
 from anycc.c.sema.folding import constant_truth, is_constant
-from anycc.c.tree import Define, Evaluate, Expr, Guard, Name, Stmt, Variable
+from anycc.c.tree import Define, Entity, Evaluate, Expr, Guard, Name, Stmt, Variable
 from anycc.c.types.model import Type, qualify
 
 
@@ -86,7 +86,7 @@ def _declare(p: Parser, specified: Specifiers, declarator: Declarator, mark: int
         type = qualify(value.type.unqualified, type.qualifiers)
     _run_pending_sizes(cx, mark, out)
     if specified.storage is Storage.TYPEDEF:
-        declare_typedef(cx, declarator, type)
+        _guard(cx, declare_typedef(cx, declarator, type), None)
     elif type.is_function:
         declare_function(cx, specified, declarator, type)
     else:
@@ -120,19 +120,22 @@ def _variable(
         complete_definition(cx, variable)
     if variable.automatic:
         out.append(Define(declarator.location, variable))
-        _guard(cx, variable)
+    _guard(cx, variable, _cleanup_call(cx, variable))
 
 
-def _guard(cx: Context, variable: Variable) -> None:
-    scope = cx.function
-    cleanup = None if variable.attributes is None else variable.attributes.cleanup
+def _cleanup_call(cx: Context, variable: Variable) -> Expr | None:
+    function = None if variable.attributes is None else variable.attributes.cleanup
+    if function is None or not variable.automatic:
+        return None
     location = variable.location
-    if cleanup is not None:
-        cleanup = calls.call(
-            cx, cleanup, [lvalues.address_of(cx, Name(variable.type, location, variable), location)], location
-        )
-    if scope is not None and (cleanup is not None or variable.type.dynamic_size is not None):
-        scope.guard = Guard(variable, cleanup, scope.guard)
+    address = lvalues.address_of(cx, Name(variable.type, location, variable), location)
+    return calls.call(cx, function, [address], location)
+
+
+def _guard(cx: Context, entity: Entity, cleanup: Expr | None) -> None:
+    scope = cx.function
+    if scope is not None and (cleanup is not None or entity.type.is_variably_modified()):
+        scope.guard = Guard(entity, cleanup, scope.guard)
 
 
 def static_assertion(p: Parser) -> None:

@@ -137,6 +137,8 @@ def _parameter_declarations(p: Parser, signature: Signature) -> None:
         else:
             specifiers.check_has_type(cx, specified, p.token.location)
         declarator = any_declarator(p)
+        if any(isinstance(step, ArrayDerivation) and step.starred for step in declarator.derivations):
+            signature.has_starred_array = True
         declarator.attributes = attribute_lists.attributes(p, declarator.attributes)
         type = parameter_type(cx, specified, declarator)
         if type.is_void and declarator.name == "" and len(signature.parameters) == 0 and p.at(Kind.R_PAREN):

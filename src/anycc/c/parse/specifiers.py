@@ -147,6 +147,8 @@ def specifiers(p: Parser, attributes: Attributes | None) -> Specifiers:
             break
     if keywords != 0:
         named = _basic_type(cx, keywords, width, result.location)
+    if named is not None and result.infers_type:
+        cx.error(result.location, "'__auto_type' cannot be combined with a type")
     if named is None:
         result.infers_type = result.infers_type or (has_auto and cx.standard >= 2023)
         result.implicit_int = not result.infers_type

@@ -51,6 +51,8 @@ def _body(p: Parser, tag: Tag, location: int, attributes: Attributes | None) -> 
         except SyntaxFault:
             p.recover(nesting, depth)
             p.skip_statement()
+    if isinstance(tag, Enumeration) and p.previous is opening:
+        p.cx.error(opening.location, "an enumeration needs an enumerator")
     pragma_limit = p.preprocessor.packing_at(p.close(Kind.R_BRACE, opening).location)
     if p.at(Kind.ATTRIBUTE):
         attributes = attribute_lists.attributes(p, attributes)

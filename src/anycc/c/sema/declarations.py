@@ -28,15 +28,15 @@ def report_redefinition(cx: Context, location: int, previous: Entity, how: str =
     cx.note(previous.location, "previous definition is here")
 
 
-def declare_typedef(cx: Context, declarator: Declarator, type: Type) -> None:
+def declare_typedef(cx: Context, declarator: Declarator, type: Type) -> Typedef:
     previous = cx.scopes.find_here(declarator.name)
-    if isinstance(previous, Typedef):
+    if isinstance(previous, Typedef) and not type.is_variably_modified():
         if not compatible(cx.types, previous.type, type):
             how = f" with a different type ({describe(type)} vs {describe(previous.type)})"
             report_redefinition(cx, declarator.location, previous, how)
         if previous.spelled is not None and declarator.attributes is not None:
             previous.spelled.align = max(previous.spelled.align, declarator.attributes.align)
-        return
+        return previous
     attributes = declarator.attributes
     typedef = Typedef(declarator.name, declarator.location, type, attributes)
     spelled = named(type, typedef)
@@ -49,6 +49,7 @@ def declare_typedef(cx: Context, declarator: Declarator, type: Type) -> None:
     bind(cx, typedef)
     if cx.scopes.depth == 0:
         cx.unit.typedefs.append(typedef)
+    return typedef
 
 
 def declare_function(cx: Context, specifiers: Specifiers, declarator: Declarator, type: Type) -> Function:
@@ -57,6 +58,8 @@ def declare_function(cx: Context, specifiers: Specifiers, declarator: Declarator
         cx.error(declarator.location, f"invalid storage class for function '{declarator.name}'")
     elif storage is Storage.STATIC and cx.scopes.depth > 0 and declarator.name not in cx.linked:
         cx.warn("", declarator.location, "function declared in block scope cannot have 'static' storage class")
+    if type.is_variably_modified():
+        cx.error(declarator.location, "variably modified type cannot have linkage")
     fresh = Function(declarator.name, declarator.location, type, declarator.attributes)
     function = _link(cx, fresh, storage)
     assert isinstance(function, Function)

@@ -144,6 +144,8 @@ def _array_type(cx: Context, element: Type, step: ArrayDerivation) -> Type:
     if not element.is_complete():
         what = "function" if element.is_function else "incomplete"
         return cx.reject_at(step.location, f"array has {what} element type {describe(element)}").type
+    if element.size > 0 and element.size % element.align != 0:
+        return cx.reject_at(step.location, f"array element {describe(element)} is smaller than its alignment").type
     length = step.length
     if length is None:
         type = array_of(element, UNKNOWN)

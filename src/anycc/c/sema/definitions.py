@@ -19,6 +19,8 @@ def begin_function(
     if step.is_name_list:
         cx.warn("old-style-definition", declarator.location, "old-style function definition")
         type = _old_style_type(cx, declarator, type, step)
+    if step.signature.has_starred_array:
+        cx.error(step.location, "'[*]' is allowed only in a function prototype")
     function = declare_function(cx, specifiers, declarator, type)
     if function.defined and not (function.inline_only and uses_gnu_inline(cx, function)):
         report_redefinition(cx, declarator.location, function)

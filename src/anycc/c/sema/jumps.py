@@ -76,9 +76,9 @@ def _check_jump(cx: Context, location: int, source: Guard | None, target: Guard 
     while source is not None and source is not target:
         source = source.outer
     if source is None:
-        what = "a variable length array" if target.cleanup is None else "a variable with a cleanup"
+        what = "a variably modified type" if target.cleanup is None else "a variable with a cleanup"
         cx.error(location, f"cannot jump into the scope of {what}")
-        cx.note(target.variable.location, f"'{target.variable.name}' is declared here")
+        cx.note(target.entity.location, f"'{target.entity.name}' is declared here")
 
 
 def case_label(cx: Context, scope: FunctionScope, low: Expr | None, high: Expr | None, location: int) -> Stmt:

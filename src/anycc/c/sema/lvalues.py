@@ -57,6 +57,8 @@ def subscript(cx: Context, left: Expr, right: Expr, location: int) -> Expr:
         pointer, index = index, pointer
     if not pointer.type.is_pointer:
         return cx.reject_between(location, pointer, index, "subscripted value is not an array, pointer, or vector")
+    if pointer.type.base.is_function:
+        return cx.reject(pointer, f"subscript of pointer to function type {describe(pointer.type.base)}")
     if not index.type.is_integer:
         return cx.reject(index, "array subscript is not an integer")
     if isinstance(index, Constant):

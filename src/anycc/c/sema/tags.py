@@ -10,7 +10,18 @@ from anycc.c.sema.folding import wrapped
 from anycc.c.sema.scopes import Binding
 from anycc.c.tree import Constant, Enumerator, Expr
 from anycc.c.types.layout import Packing, lay_out
-from anycc.c.types.model import CONST, UNKNOWN, Enumeration, Field, Record, Tag, Type, new_enumeration, new_record
+from anycc.c.types.model import (
+    ATOMIC,
+    CONST,
+    UNKNOWN,
+    Enumeration,
+    Field,
+    Record,
+    Tag,
+    Type,
+    new_enumeration,
+    new_record,
+)
 from anycc.c.types.relations import same_members
 from anycc.c.types.spelling import describe
 from anycc.lib.std.intrinsics import wrap_add
@@ -101,7 +112,9 @@ def _bit_field_width(cx: Context, member: Field, width: Expr) -> int:
     what = f"bit-field '{member.name}'" if member.name != "" else "anonymous bit-field"
     if constant is None or type.is_error:
         return UNKNOWN
-    if not type.is_integer:
+    if type.qualifiers & ATOMIC:
+        cx.error(member.location, f"{what} has atomic type {describe(type)}")
+    elif not type.is_integer:
         cx.error(member.location, f"{what} has non-integral type {describe(type)}")
     elif type.has_parts:
         cx.error(member.location, "bit-fields of a 128-bit type are not supported")

@@ -141,6 +141,7 @@ class Signature:
     parameters: list[Variable]
     variadic: bool
     prototyped: bool
+    has_starred_array: bool = False
 
 
 @dataclass(eq=False, slots=True)
