@@ -22,6 +22,8 @@ LEVELS = ["-O0", "-O2"]
 LISTED_FAILURES = Path(__file__).with_name("torture_failures.tsv")
 # The options in a test's directives that change what it means.
 MEANINGFUL_OPTION = re.compile(r"-std=\w+|-fwrapv|-fgnu89-inline|-fno-strict-aliasing|-fno-builtin\b(?!-)")
+# These programs end long before .NET would optimise them of its own accord.
+OPTIMISING_JIT = {"DOTNET_TieredCompilation": "0"}
 CLANG = ["clang-19", "-Wno-implicit", "-Wno-int-conversion", "-Wno-incompatible-pointer-types", "-Wno-return-mismatch"]
 
 
@@ -45,7 +47,7 @@ def failure(make_compiler, test, level, extra=()):
         if built.status != 0:
             return next((line for line in built.stderr.splitlines() if "error" in line), built.stderr[:200])
         try:
-            status = program.run(status=None, timeout=30).status
+            status = program.run(status=None, timeout=30, env=OPTIMISING_JIT).status
         except subprocess.TimeoutExpired:
             return "does not end"
     return None if status == 0 else f"ends with status {status}"

@@ -111,6 +111,7 @@ class _Reader:
     def __init__(self, p: Parser, variable: Variable) -> None:
         self.p = p
         self.cx: Context = p.cx
+        self.type = variable.type
         self.is_static = not variable.automatic or variable.is_constexpr
         self.contents = ContentsBuilder(p.cx, variable.type, self.is_static)
         self.union_members: dict[tuple[int, Type], int] = {}
@@ -253,13 +254,17 @@ class _Reader:
                     self.contents.clear(outer.offset, outer.type.size)
                 self.union_members[key] = outer.index
             if part.type.size == UNKNOWN:
-                return self._flexible(part)
+                self._check_flexible(outer)
         return part
 
-    def _flexible(self, part: _Part) -> _Part:
-        if not self.is_static and not (self.p.at(Kind.L_BRACE) and self.p.peek().kind is Kind.R_BRACE):
+    def _check_flexible(self, owner: _Part) -> None:
+        """Its elements make the object larger, so nothing may follow them."""
+        if self.p.at(Kind.L_BRACE) and self.p.peek().kind is Kind.R_BRACE:
+            return
+        if not self.is_static:
             self.p.fail("a flexible array member can only be initialized in a static object")
-        return part
+        if owner.type.plain is not self.type.plain:
+            self.p.fail("a flexible array member cannot be initialized inside another object")
 
     def _set_next(self, path: list[_Part], value: Expr) -> None:
         """Where braces are left out, the value goes to the first part that can take it."""
