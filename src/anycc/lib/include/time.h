@@ -38,12 +38,18 @@ struct tm *localtime_r(const time_t *, struct tm *);
 time_t timegm(struct tm *);
 #endif
 
-#ifdef __ANYCC_POSIX
+/* Visible even under -std=cNN: portable code asks for these only on Linux, as the BSDs show them unasked. */
 typedef int clockid_t;
 
 #define CLOCK_REALTIME 0
 #define CLOCK_MONOTONIC 1
 #define CLOCK_PROCESS_CPUTIME_ID 2
+
+int clock_gettime(clockid_t, struct timespec *);
+int clock_getres(clockid_t, struct timespec *);
+int nanosleep(const struct timespec *, struct timespec *);
+
+#ifdef __ANYCC_POSIX
 #define TIMER_ABSTIME 1
 
 extern char *tzname[2];
@@ -51,10 +57,7 @@ extern long timezone;
 extern int daylight;
 
 void tzset(void);
-int clock_gettime(clockid_t, struct timespec *);
-int clock_getres(clockid_t, struct timespec *);
 int clock_nanosleep(clockid_t, int, const struct timespec *, struct timespec *);
-int nanosleep(const struct timespec *, struct timespec *);
 char *asctime_r(const struct tm *, char *);
 char *ctime_r(const time_t *, char *);
 char *strptime(const char *, const char *, struct tm *);

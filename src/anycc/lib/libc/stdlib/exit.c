@@ -91,12 +91,13 @@ void quick_exit(int status) {
     _Exit(status);
 }
 
-void abort(void) {
+/* These two stay out of line, so that a stack trace names the caller's line. */
+NOINLINE void abort(void) {
     raise(SIGABRT);
     __sys_die_by_signal(SIGABRT);
 }
 
-void __assert_fail(const char *test, const char *file, unsigned line, const char *function) {
+NOINLINE void __assert_fail(const char *test, const char *file, unsigned line, const char *function) {
     fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, test);
     abort();
 }
