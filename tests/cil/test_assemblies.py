@@ -81,3 +81,10 @@ def test_the_pdb_names_the_locals_of_unoptimised_code(anycc):
         "main:items:<Bytes16>",
         *(f"sum:{local}" for local in ["count:Byte", "items:UInt64", "total:Double", "i:Int16", "i_2:Int64"]),
     }
+
+
+def test_static_data_past_two_gigabytes(anycc):
+    text = """
+        char first[2000000000], second[2000000000];
+        int main(int n, char **v) { first[n] = 2; second[1999999999] = 3; return first[1] + second[1999999998 + n]; }"""
+    anycc.run_source(text, status=5)

@@ -28,7 +28,14 @@ MATRIX = [
     ("32b", "armhf"),
     ("s390x", "s390x"),
 ]
-SHORT_MATRIX = [case if case[1] in ("x64", "i386") else pytest.param(*case, marks=pytest.mark.slow) for case in MATRIX]
+
+
+def slow_unless_in(short):
+    return [case if case in short else pytest.param(*case, marks=pytest.mark.slow) for case in MATRIX]
+
+
+SHORT_MATRIX = slow_unless_in([("wide", "i386"), ("dynamic", "i386"), ("dynamic", "x64")])
+OPERATIONS_MATRIX = slow_unless_in([case for case in MATRIX if case not in [("dynamic", "armhf"), ("32b", "armhf")]])
 LUA_SCRIPT = """
 local words = {}
 for i = 1, 300 do words[i] = string.format("%5.2f:%x", i / 7, i * i) end
@@ -70,7 +77,7 @@ def run_on(machine, program, *arguments, **options):
     return MONOS[machine].run(program.path, *arguments, **options)
 
 
-@pytest.mark.parametrize(("build", "machine"), MATRIX)
+@pytest.mark.parametrize(("build", "machine"), OPERATIONS_MATRIX)
 def test_operations(built, build, machine, operations_output):
     assert run_on(machine, built("operations", build)).stdout == operations_output
 
