@@ -140,6 +140,8 @@ def _of_two_values(emitter: Emitter, op: Op, a: Inst, b: Inst) -> Inst | None:
             return a.args[0] if a.op is Op.SUB and a.args[1] is b else None
         case Op.SUB:
             return _difference(emitter, a, b)
+        case Op.SHL | Op.SHR | Op.SAR | Op.ROTL:
+            return a if a.op is Op.CONST and a.imm == 0 else None
         case Op.AND:
             return a if a is b else None
         case Op.OR:

@@ -14,6 +14,7 @@ from anycc.opt.dispatch import switch_on_indices
 from anycc.opt.jump_threading import thread_jumps
 from anycc.opt.linkage import repair_calls
 from anycc.opt.loop_idioms import shortcut_loops
+from anycc.opt.loop_rotation import rotate_loops
 from anycc.opt.options import OptimiserOptions
 from anycc.opt.phis import merge_phi_blocks
 from anycc.opt.selects import form_selects
@@ -37,6 +38,7 @@ _SIMPLIFY: Final = Pass("simplify", simplify)
 _DEAD_CODE: Final = Pass("dead-code", remove_dead_code)
 _CONTROL_FLOW: Final = Pass("control-flow", clean_control_flow)
 _PHI_BLOCKS: Final = Pass("phi-blocks", merge_phi_blocks)
+_COLD_BLOCKS: Final = Pass("cold-blocks", mark_cold_blocks, required=True)
 _THREAD_JUMPS: Final = Pass("thread-jumps", thread_jumps)
 
 # On what a front end wrote.
@@ -62,6 +64,9 @@ AFTER_INLINING: Final = [
 # Once no caller can want a copy. Unwinding is lowered between these two lists.
 BEFORE_UNWINDING: Final = [
     Pass("wide-loads", widen_loads),
+    _COLD_BLOCKS,
+    Pass("loop-rotation", rotate_loops),
+    _CONTROL_FLOW,
     Pass("loop-idioms", shortcut_loops),
     _SIMPLIFY,
     _DEAD_CODE,
@@ -69,7 +74,7 @@ BEFORE_UNWINDING: Final = [
     Pass("dispatch", switch_on_indices),
     _DEAD_CODE,
     _CONTROL_FLOW,
-    Pass("cold-blocks", mark_cold_blocks, required=True),
+    _COLD_BLOCKS,
     Pass("sinking", sink_values),
 ]
 FOR_BACK_ENDS: Final = [

@@ -14,8 +14,8 @@ from anycc.opt.memory import writes_memory
 from anycc.opt.method_size import split_large_function
 from anycc.opt.options import OptimiserOptions
 from anycc.opt.pipeline import AFTER_INLINING, BEFORE_LINK, BEFORE_UNWINDING, FOR_BACK_ENDS, check, run_passes
-from anycc.opt.rotation_tests import avoid_rotation_tests
 from anycc.opt.spilling import spill_crowds
+from anycc.opt.tested_rotations import hide_tested_rotations
 from anycc.opt.unwinding import UnwindState, drop_idle_handlers, lower_unwinding
 
 
@@ -80,7 +80,7 @@ class _Optimiser:
 
     def _shape_for_jit(self, fn: Function) -> list[Function]:
         """`fn`, and the functions cut out of it."""
-        avoid_rotation_tests(fn)
+        hide_tested_rotations(fn)
         if self.options.level == 0:
             spill_crowds(fn)
             return [fn]

@@ -17,6 +17,7 @@ from anycc.ir.module import NO_RETURN
 from anycc.ir.ops import CAUGHT, OPS, UNALIGNED, VOLATILE, Kind, Op
 from anycc.ir.types import SCALARS, Ty
 from anycc.opt.algebra import has_constant, simplify_pure
+from anycc.opt.bits import possible_ones
 from anycc.opt.emitter import Emitter, integer_scalar
 from anycc.opt.memory import constant_data, may_overlap, read_constant, writes_memory
 from anycc.opt.phis import only_value
@@ -238,7 +239,23 @@ class _Simplifier(Emitter):
             if has_constant(base, Op.ADD) and _is_small(access.imm, base.args[1].imm):
                 access.imm += base.args[1].imm
                 address = self.binary(Op.ADD, base.args[0], address.args[1])
-        access.args[0] = address
+        access.args[0] = self._fold_index(access, address) if address.op is Op.ADD else address
+
+    def _fold_index(self, access: Inst, address: Inst) -> Inst:
+        """`base[i + c]` is `(base + c)[i]`, if the sum cannot wrap before it is widened."""
+        index = address.args[1]
+        scale = index.args[1].imm if has_constant(index, Op.SHL) and 0 < index.args[1].imm <= 4 else 0
+        wide = index.args[0] if scale else index
+        total = wide.args[0] if wide.op is Op.ZEXT else wide
+        if not has_constant(total, Op.ADD) or not -MAX_OFFSET < total.args[1].imm < MAX_OFFSET:
+            return address
+        addition = total.args[1].imm << scale
+        may_wrap = total is not wide and (addition < 0 or possible_ones(total.args[0]) < 0)
+        if may_wrap or not _is_small(access.imm, addition):
+            return address
+        access.imm += addition
+        scaled = self.with_const(Op.SHL, self.resize(total.args[0], address.ty), scale)
+        return self.binary(Op.ADD, address.args[0], scaled)
 
     def _load(self, load: Inst) -> Inst:
         self._fold_offset(load)

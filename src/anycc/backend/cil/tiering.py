@@ -32,5 +32,6 @@ def implementation_flags(symbol: Symbol) -> str:
     flags = " noinlining" if symbol.flags & NO_INLINE else ""
     if body is None or not body.flags & HAS_LOOP or symbol.flags & COLD:
         return flags
-    is_kernel = body.size >= _SMALLEST_KERNEL and len(body.calls) * _INSTRUCTIONS_PER_CALL <= body.size
+    calls = sum([1 for callee in body.calls if callee.body is not None])  # Most imports become a few instructions.
+    is_kernel = body.size >= _SMALLEST_KERNEL and calls * _INSTRUCTIONS_PER_CALL <= body.size
     return flags + " aggressiveoptimization" if is_kernel else flags
