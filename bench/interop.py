@@ -17,6 +17,7 @@ DEFAULT_SETTINGS = {"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.
 LOOPS = [
     ("short call", "call", 1_000_000_000),
     ("short call, not inlined", "call-apart", 1_000_000_000),
+    ("short call with a string", "call-with-text", 100_000_000),
     ("SQLite insert", "insert", 4_000_000),
     ("SQLite insert", "insert", 400_000),
 ]
@@ -36,7 +37,7 @@ def native_host(folder):
 
     shutil.copy(cached("sqlite-O2.so", make_sqlite), folder / "libsqlite_reference.so")
     run(*SHARED_BY_GCC, SOURCES / "short_call.c", "-o", folder / "libshort_call.so")
-    return build_host(folder / "NativeHost.dll", "-d:NATIVE", "-unsafe", SOURCES / "Native.cs")
+    return build_host(folder / "NativeHost.dll", "-d:NATIVE", SOURCES / "Native.cs")
 
 
 def managed_host(anycc, flags):
@@ -48,7 +49,7 @@ def managed_host(anycc, flags):
 def report(anycc, settings):
     hosts = [native_host(anycc.folder), managed_host(anycc, shlex.split(settings.flags))]
     title = "A library called from C# with default runtime settings, whole process"
-    table = Table(title, "loop", "     repeats", "P/Invoke s", "anycc s", "ratio", "CPU ratio")
+    table = Table(title, "loop", "      repeats", "P/Invoke s", "anycc s", "ratio", "CPU ratio")
     for label, name, repeats in LOOPS:
         commands = [[*host.command, name, str(repeats)] for host in hosts]
         if not settings.unchecked and len({output_digest(command, None, 0) for command in commands}) > 1:

@@ -8,7 +8,7 @@ from tests.harness.toolchain import Program, dotnet
 
 FRAMEWORK = """
     mscorlib System.Runtime System.Console System.Threading.Thread System.Memory System.IO.Compression
-    System.Reflection.Metadata System.Collections.Immutable
+    System.Reflection.Metadata System.Collections.Immutable System.Runtime.InteropServices System.Runtime.Loader
 """.split()
 ASSEMBLY_VERSIONS_DIFFER = 1701  # The SDK's projects turn this warning off too.
 

@@ -16,8 +16,10 @@ OUTPUTS = {
     "WithSqlite.Exception": ["from C# True", "True", "another connection works"],
     "WithLua.Errors": ["finally of refuse, inner", "no tea, 3 times", *["finally of call"] * 2, "deep", "42"],
     "WithLua.Yields": ["55 10"],
+    "WithLua.Exceptions": ["12", "FormatException", "bad argument #1 to 'parse' (string expected, got table)"],
     "WithLua.Threads": ["125250 125750 126250 126750"],
     "WithLua.AcrossLibraries": ["row 42"],
+    "WithPlugins.Copies": ["0 1000", "0 1001", "0 1002"],
     "WithZlib.Buffers": ["True True", "cbf43926"],
     "WithZlib.Stream": ["True True 2", "0"],
 }

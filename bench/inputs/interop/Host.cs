@@ -20,6 +20,7 @@ static class Host
         {
             "call" => Call(count),
             "call-apart" => CallApart(count),
+            "call-with-text" => CallWithText(count),
             "insert" => Insert(count),
             _ => throw new ArgumentException(arguments[0]),
         });
@@ -36,6 +37,13 @@ static class Host
     {
         uint hash = 1;
         for (uint i = 0; i < count; i++) hash = mix_apart(hash, i);
+        return hash;
+    }
+
+    static long CallWithText(uint count)
+    {
+        uint hash = 1;
+        for (uint i = 0; i < count; i++) hash = mix_text(hash, "a few words") + i;
         return hash;
     }
 

@@ -1,9 +1,7 @@
-// gcc's builds through P/Invoke, declared for speed: blittable signatures, and strings converted on the stack.
-using System;
+// gcc's builds through P/Invoke. On Linux, .NET passes a string as UTF-8, from the stack if it is short.
 using System.Runtime.InteropServices;
-using System.Text;
 
-static unsafe class Native
+static class Native
 {
     const string Small = "short_call", Sqlite = "sqlite_reference";
 
@@ -12,22 +10,16 @@ static unsafe class Native
 
     [DllImport(Small)] public static extern uint mix(uint hash, uint value);
     [DllImport(Small)] public static extern uint mix_apart(uint hash, uint value);
+    [DllImport(Small)] public static extern uint mix_text(uint hash, string text);
 
     [DllImport(Sqlite)] public static extern int sqlite3_open(string path, ref nint db);
     [DllImport(Sqlite)] public static extern int sqlite3_close(nint db);
     [DllImport(Sqlite)] public static extern int sqlite3_prepare_v2(nint db, string sql, int size, ref nint made, nint rest);
     [DllImport(Sqlite)] public static extern int sqlite3_bind_int64(nint statement, int index, long value);
     [DllImport(Sqlite)] public static extern int sqlite3_bind_double(nint statement, int index, double value);
-    [DllImport(Sqlite)] static extern int sqlite3_bind_text(nint statement, int index, byte* text, int size, nint free);
+    [DllImport(Sqlite)] public static extern int sqlite3_bind_text(nint statement, int index, string text, int size, nint free);
     [DllImport(Sqlite)] public static extern int sqlite3_step(nint statement);
     [DllImport(Sqlite)] public static extern int sqlite3_reset(nint statement);
     [DllImport(Sqlite)] public static extern int sqlite3_finalize(nint statement);
     [DllImport(Sqlite)] public static extern long sqlite3_column_int64(nint statement, int column);
-
-    public static int sqlite3_bind_text(nint statement, int index, string text, int size, nint free)
-    {
-        Span<byte> copy = stackalloc byte[Encoding.UTF8.GetMaxByteCount(text.Length) + 1];
-        copy[Encoding.UTF8.GetBytes(text, copy)] = 0;
-        fixed (byte* start = copy) return sqlite3_bind_text(statement, index, start, size, free);
-    }
 }

@@ -62,6 +62,26 @@ static class WithLua
         Console.WriteLine($"{Run(lua, script)} {finished}");
     }
 
+    /// <summary>The way to turn a callback's exceptions into Lua's errors, which leaves Lua's own jumps alone.</summary>
+    public static void Exceptions()
+    {
+        var lua = Open();
+        Define(lua, "parse", state =>
+        {
+            try
+            {
+                lua_pushinteger(state, long.Parse(luaL_checklstring(state, 1, default).AsString()));
+                return 1;
+            }
+            catch (Exception error) when (error is not LongJumpException)
+            {
+                return luaL_error(state, "%s", error.GetType().Name);
+            }
+        });
+        foreach (string argument in new[] { "'12'", "'twelve'", "{}" })
+            Console.WriteLine(Run(lua, $"return select(2, pcall(parse, {argument}))"));
+    }
+
     public static void Threads()
     {
         var outcomes = new string[4];

@@ -15,7 +15,7 @@ static class WithSqlite
     public static void PrintRows(CPtr<sqlite3> db, string sql)
     {
         CPtr<byte> error = default;
-        FuncPtr<sqlite3_callback> print = new((_, count, values, names) =>
+        FuncPtr<sqlite3_exec_callback> print = new((_, count, values, names) =>
         {
             for (int i = 0; i < count; i++) Console.Write((values[i].AsString() ?? "null") + (i + 1 < count ? "|" : "\n"));
             return 0;
