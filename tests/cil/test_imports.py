@@ -12,6 +12,7 @@ __cli_import("System.Int32::Parse") int parse(const char *);
 __cli_import("try int32 System.Int32::Parse(utf8)") int try_parse(const char *, handle *error);
 __cli_import("is System.FormatException") int is_format_error(handle);
 __cli_import("release") void release(handle);
+__cli_import("prefetch") void prefetch(const void *);
 __cli_import("modern") int is_modern(void);
 __cli_import("field char System.IO.Path::DirectorySeparatorChar") int separator(void);
 __cli_import("new System.Collections.Generic.List`1<int64>()") handle new_list(void);
@@ -42,6 +43,7 @@ int main(void) {
     parsed = try_parse("x", &error);
     printf("%d %d\n", parsed, is_format_error(error));
     release(error);
+    prefetch(NULL);
     add(list, -3);
     printf("%g %d %d\n", item(list, 0), length(new_bytes(5)), hours(minutes(200)));
     printf("%d %d\n", text_length(decimal_text(new_decimal(1234))), find("abc", 3, 'c'));

@@ -30,6 +30,7 @@ _CONVERSIONS: Final = {
 }
 _SIGNED: Final = [signatures.INT8, signatures.INT16, signatures.INT32, signatures.INT64]
 _FLOATS: Final = [signatures.FLOAT32, signatures.FLOAT64]
+_ROUTINE_IMPORTS: Final = {"release": "Release", "prefetch": "Prefetch"}
 _CLOSURE_METHODS: Final = {Passing.DELEGATE: "run", Passing.HANDLER: "handle", Passing.EVENT: "event"}
 
 
@@ -115,9 +116,9 @@ class _Binder:
         if notation.accept_word("debug"):
             self._emit(f"ldc {1 if self._translation.options.debug else 0}")
             self._give_number(signatures.BOOL)
-        elif notation.accept_word("release"):
+        elif notation.peek_word() in _ROUTINE_IMPORTS:
             self._take_number(NINT)
-            self._emit("call @Release")
+            self._emit(f"call @{_ROUTINE_IMPORTS[notation.word()]}")
             self._give_number(VOID)
         elif notation.accept_word("is"):
             self._take(handle)

@@ -189,6 +189,9 @@ def _make_table() -> dict[str, Routine]:
         _add_truncation(table, bits, 32)
         _add_truncation(table, bits, 64)
     _add_optional(table, "HighProduct", "int64", "int64 a, int64 b", _HIGH_PRODUCT_BY_MACHINE, _HIGH_PRODUCT)
+    sse = f"{_VECTORS}.X86.Sse"
+    prefetch = f"call bool {sse}::get_IsSupported(); brfalse done; ldarg a; call void {sse}::Prefetch0(void*); done:"
+    _add_optional(table, "Prefetch", "void", "nint a", prefetch, "ret")
     return table
 
 
