@@ -10,12 +10,14 @@ from typing import Final
 from anycc.ir.module import COLD, HAS_LOOP, NO_INLINE, Symbol
 
 # .NET waits for 100 ms without any compiling before it looks for hot methods. A C program meets new
-# functions throughout its run, so it would stay unoptimised for long.
+# functions throughout its run, so it would stay unoptimised for long. C makes no garbage, so
+# the concurrent collector would only cost a thread at start-up.
 RUNTIME_CONFIG: Final = """{
   "runtimeOptions": {
     "rollForward": "Major",
     "framework": { "name": "Microsoft.NETCore.App", "version": "8.0.0" },
     "configProperties": {
+      "System.GC.Concurrent": false,
       "System.Runtime.TieredCompilation.CallCountingDelayMs": 0,
       "System.Runtime.TieredCompilation.CallCountThreshold": 200
     }
