@@ -1,9 +1,11 @@
 """The NuGet packages, used from a local folder as a C# developer would."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -98,6 +100,29 @@ def test_a_build_is_incremental_and_shows_errors(space):
 
     space.write("host/c code/b.c", "\nint x = y;\n")
     assert "b.c(2,9): error" in space.dotnet("host", "build", "--no-restore", status=1)
+
+
+def test_the_guide_works_as_written(space, tmp_path):
+    guide = (ROOT / "docs" / "c-library-to-csharp.md").read_text()
+    blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", guide, re.MULTILINE | re.DOTALL))
+    (tmp_path / "nuget.config").write_text("<configuration><packageSources><clear /></packageSources></configuration>")
+    folder = tmp_path / "new folder"
+    folder.mkdir()
+    places = {"ANYCC": space.dist.parent, "ZLIB": PROJECTS["zlib"].tree}
+    run("sh", "-e", stdin=blocks["sh"], cwd=folder, env={**space.environment, **places})
+    (project,) = folder.glob("*.csproj")
+    project.write_text(project.read_text().replace("</Project>", blocks["xml"] + "</Project>"))
+    (folder / "Program.cs").write_text(blocks["csharp"])
+    assert space.dotnet(folder, "run") == blocks["text"]
+
+    single_file = ["--use-current-runtime", "-p:PublishSingleFile=true", "-p:EnableSingleFileAnalyzer=false"]
+    space.dotnet(folder, "publish", "--no-self-contained", *single_file, "--output", "single")
+    environment = {"DOTNET_ROOT": Path(dotnet()).resolve().parent}
+    assert run(folder / "single" / project.stem, env=environment).stdout == blocks["text"]
+
+    space.dotnet(folder, "pack", "--output", "package")
+    with ZipFile(*folder.glob("package/*.nupkg")) as package:
+        assert {"lib/net10.0/Zlib.dll", "lib/net10.0/Zlib.xml"} <= set(package.namelist())
 
 
 def test_a_project_of_c_alone(space):
