@@ -19,7 +19,7 @@ _LEAST_CHANCE: Final = _CERTAIN // 100
 # JIT work, counted in IR instructions: about a microsecond each.
 _WORK_PER_METHOD: Final = 50
 _WORK_PER_IMPORT: Final = 600  # for the types that it loads
-_LEAST_WORK: Final = 8000  # with less, the program is done before this would help
+_SMALLEST_PROGRAM: Final = 15_000  # a smaller one is mostly the C library, and uses little of it
 _MOST_WORK: Final = 100_000
 _WORK_PER_BATCH: Final = 1000  # a program that has ended waits for one batch at most
 
@@ -57,6 +57,8 @@ def _guarded(steps: list[str]) -> str:
 
 def _likely_functions(translation: Translation) -> list[Symbol]:
     module = translation.module
+    if sum([symbol.body.size for symbol in module.symbols if symbol.body is not None]) < _SMALLEST_PROGRAM:
+        return []
     chances = _chances(module)
     likely = [
         symbol
@@ -71,7 +73,7 @@ def _likely_functions(translation: Translation) -> list[Symbol]:
         if total < _MOST_WORK:
             chosen.append(symbol)
             total += _work(symbol)
-    return chosen if total >= _LEAST_WORK else []
+    return chosen
 
 
 def _work(symbol: Symbol) -> int:
