@@ -16,7 +16,7 @@ FULL_SCALE = 100
 class Workload:
     """A command line for a project's program, with `{inputs}`, `{tree}`, and `{size}` or `{data}`, to fill in.
 
-    `{data}` is a file of `sample(size)`, which gcc's build first compresses if the workload is to expand it.
+    `{data}` is a file of `sample(size)`, which gcc's build first compresses if `packed_with` gives it options.
     """
 
     name: str
@@ -24,7 +24,7 @@ class Workload:
     template: str
     size: int
     sample: Callable[[float], bytes] = mixed_files
-    expands: bool = False
+    packed_with: str = ""
     status: int = 0
 
     def data(self, size):
@@ -33,11 +33,12 @@ class Workload:
             return scratch / "data"
 
         plain = cached(f"{self.sample.__name__}-{size:g}", lambda scratch: write(scratch, self.sample(size)))
-        if not self.expands:
+        if not self.packed_with:
             return plain
         packer = PROJECTS[self.project].reference().path
         return cached(
-            f"{plain.name}.{self.project}.gz", lambda scratch: write(scratch, run(packer, "-c", plain).output)
+            f"{plain.name}.{self.project}.gz",
+            lambda scratch: write(scratch, run(packer, *self.packed_with.split(), plain).output),
         )
 
     def arguments(self, scale=FULL_SCALE):
@@ -48,6 +49,7 @@ class Workload:
 
 
 SHOP = "'.parameter set @scale {size}' '.read \"{inputs}/shop.sql\"'"
+PATTERNS = r"-e '\b(\w+) +\1\b' -e '(?i)select\s.*?\bfrom\s+\w+' -e '\d+\.\d+e[-+]?\d+'"
 
 WORKLOADS = {
     workload.name: workload
@@ -59,9 +61,9 @@ WORKLOADS = {
         Workload("sqlite-memory", "sqlite", f":memory: {SHOP}", 150),
         Workload("sqlite-file", "sqlite", f":memory: '.open --new shop.db' {SHOP}", 100),
         Workload("zlib-compress", "zlib", "-c {data}", 80),
-        Workload("zlib-expand", "zlib", "-d -c {data}", 600, expands=True),
+        Workload("zlib-expand", "zlib", "-d -c {data}", 600, packed_with="-c"),
         Workload("bzip2-compress", "bzip2", "-c {data}", 30),
-        Workload("bzip2-expand", "bzip2", "-d -c {data}", 80, expands=True),
+        Workload("bzip2-expand", "bzip2", "-d -c {data}", 80, packed_with="-c"),
         Workload("lz4-fast", "lz4", "-1 -c {data}", 600),
         Workload("lz4-best", "lz4", "-12 -c {data}", 30),
         Workload("duktape-ledger", "duktape", "{inputs}/ledger.js -e run({size})", 140),
@@ -73,7 +75,10 @@ WORKLOADS = {
         Workload("expat-parse", "expat", "-r -n {data}", 400, xml_document, status=2),
         Workload("stb-images", "stb", "{size}", 20),
         Workload("zstd-compress", "zstd", "-12 -c {data}", 80),
-        Workload("zstd-expand", "zstd", "-d -c {data} {data} {data} {data}", 600, expands=True),
+        Workload("zstd-expand", "zstd", "-d -c {data} {data} {data} {data}", 600, packed_with="-c"),
+        Workload("brotli-compress", "brotli", "-q 6 -c {data}", 35),
+        Workload("brotli-expand", "brotli", "-d -c {data}", 750, packed_with="-q 2 -c"),
+        Workload("pcre2-grep", "pcre2", f"-a -c {PATTERNS} {{data}}", 80),
         Workload("picosat-solve", "picosat", "{data}", 100, clauses, status=20),
     ]
 }

@@ -18,6 +18,11 @@ DUKTAPE_FILES = "src/duktape.c examples/cmdline/duk_cmdline.c extras/print-alert
 YAML_FLAGS = "-Iinclude -Ibuild/include -DHAVE_CONFIG_H"
 JPEG_FILES = "j[acdfimqu]*.c jerror.c jsimd_none.c"
 JPEG_UNUSED = "jccolext.c jcstest.c jdatadst-tj.c jdatasrc-tj.c jdcol565.c jdcolext.c jdmrg565.c jdmrgext.c"
+PCRE2_FLAGS = "-Isrc -DHAVE_CONFIG_H -DHAVE_MEMMOVE -DHAVE_STRERROR -DPCRE2_CODE_UNIT_WIDTH=8 -DSUPPORT_PCRE2_8"
+PCRE2_UNUSED = (
+    "pcre2_dftables.c pcre2_fuzzsupport.c pcre2_jit_match.c pcre2_jit_misc.c pcre2_jit_test.c pcre2_printint.c"
+    " pcre2_ucptables.c"
+)
 # Both compilers get the portable C, not the x86 assembly and intrinsics.
 ZSTD_FLAGS = "-DZSTD_DISABLE_ASM -DZSTD_NO_INTRINSICS -DDYNAMIC_BMI2=0 -DZSTD_LEGACY_SUPPORT=0 -DBACKTRACE_ENABLE=0"
 
@@ -72,6 +77,7 @@ PROJECTS = {
         Project("zlib", "zlib", "*.c test/minigzip.c", "-I. -DHAVE_UNISTD_H"),
         Project("bzip2", "bzip2", "*.c", without="bzip2recover.c dlltest.c mk251.c spewG.c unzcrash.c"),
         Project("lz4", "lz4", "lib/*.c programs/*.c", "-Ilib"),
+        Project("zstd", "libzstd", ZSTD_FILES, ZSTD_FLAGS),
         Project("duktape", "duktape", DUKTAPE_FILES, "-Isrc -Iextras/print-alert -DDUK_CMDLINE_PRINTALERT_SUPPORT"),
         Project("yaml", "libyaml", "src/*.c tests/run-parser-test-suite.c", YAML_FLAGS),
         Project("jpeg", "libjpeg-turbo", JPEG_FILES, "-I. -Ibuild", without=JPEG_UNUSED, own_source="photos.c"),
@@ -80,7 +86,8 @@ PROJECTS = {
         Project("mujs", "mujs", "one.c main.c", tuned=False),
         Project("expat", "expat", EXPAT_FILES, EXPAT_FLAGS, without="xmltok_impl.c xmltok_ns.c", tuned=False),
         Project("stb", "libstb", "", "-I.", own_source="images.c", tuned=False),
-        Project("zstd", "libzstd", ZSTD_FILES, ZSTD_FLAGS, tuned=False),
+        Project("brotli", "brotli", "c/common/*.c c/dec/*.c c/enc/*.c c/tools/brotli.c", "-Ic/include", tuned=False),
+        Project("pcre2", "pcre2", "src/pcre2_*.c src/pcre2grep.c", PCRE2_FLAGS, without=PCRE2_UNUSED, tuned=False),
         Project("picosat", "picosat", "picosat.c app.c main.c version.c", "-DNDEBUG", tuned=False),
     ]
 }

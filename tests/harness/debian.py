@@ -17,6 +17,8 @@ PREPARATIONS = {
     "picosat": "./configure.sh && make config.h",
     "libjpeg-turbo": "cmake -B build -DWITH_SIMD=0",
     "libyaml": "cmake -B build",
+    "pcre2": "cd src && cp config.h.generic config.h && cp pcre2.h.generic pcre2.h"
+    " && cp pcre2_chartables.c.dist pcre2_chartables.c",
     "expat": "touch expat_config.h",
 }
 
