@@ -25,7 +25,7 @@ from anycc.support.binary import (
 from anycc.target.data_model import DataModel
 
 MAGIC: Final = b"\x7fanycc\x00"
-FORMAT_VERSION: Final = 2
+FORMAT_VERSION: Final = 1
 
 _CHECKSUM_SIZE: Final = 8
 _LINKAGES: Final = [Linkage.LOCAL, Linkage.WEAK, Linkage.COMMON, Linkage.GLOBAL]

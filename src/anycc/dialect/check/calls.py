@@ -1,5 +1,7 @@
 """Calls: matching arguments to parameters, inferring type variables, and dispatching on a class's tag."""
 
+from typing import Final
+
 from anycc.dialect.check.context import Context
 from anycc.dialect.check.conversions import coerce, is_builtin, try_coerce, unrefined, widen
 from anycc.dialect.errors import DialectError
@@ -12,6 +14,8 @@ from anycc.dialect.model.types import Instance, Kind, Type
 from anycc.dialect.parse import syntax
 from anycc.dialect.parse.syntax import Argument, Expr, find_decorator, last_name
 from anycc.support.suggestions import did_you_mean
+
+_DEEPEST_DEFAULT: Final = 8
 
 
 def as_arguments(values: list[Node], position: int) -> list[Argument]:
@@ -187,7 +191,11 @@ def _default(cx: Context, template: Template, parameter: syntax.Parameter, type:
         raise DialectError(position, f"the call of '{template.name}' has no argument for '{parameter.name}'")
     if last_name(default) == "CALLER":
         return cx.site(position)
+    if cx.default_depth == _DEEPEST_DEFAULT:
+        raise DialectError(default.position, "this default needs itself, or too many others; use a Final")
+    cx.default_depth += 1
     value = cx.check(Scoped(default.position, default, template.module), type)
+    cx.default_depth -= 1
     if value.type.is_reference() and isinstance(value, (tree.Sequence, tree.Call)) and not isinstance(default, Scoped):
         raise DialectError(default.position, "a default that can change is not in the dialect; use None or a Final")
     return value

@@ -49,6 +49,7 @@ class Context(ABC):
         self.loops: list[LoopExits] = []
         self.repetitions = 0  # The loops and comprehensions around here.
         self.cleanup_depth = 0
+        self.default_depth: int = 0 if parent is None else parent.default_depth  # Defaults that leave out arguments.
         self.handling: list[Node] = []  # The exceptions of the `except` blocks around here.
         self.inner: list[Context] = []  # Of nested functions. They are checked last, as they can see every local.
 
