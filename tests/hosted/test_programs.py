@@ -95,3 +95,11 @@ def test_testing_an_unset_variable_takes_one_branch_or_the_other(anycc):
         int main(int argc, char **argv) { int unset; if (unset > argc) puts("one"); else puts("other"); }
     """
     assert anycc.build(anycc.write("main.c", source), *HOST, output="unset").run().stdout in ("one\n", "other\n")
+
+
+@pytest.mark.slow
+def test_thread_local_arrays_on_powerpc(anycc, gcc):
+    program = FOLDER / "libc/threads_and_signals.c"
+    output, status = expectation(program, gcc)
+    anycc("-target", "powerpc64-linux", program, "-o", "out")
+    assert run("qemu-ppc64", "./out", cwd=anycc.folder, status=status).output == output

@@ -147,7 +147,7 @@ class _Code:
             pointer = self._temporary(f"getelementptr i8, ptr {start}, {self._typed(value.args[1 - base])}")
         elif value.op is Op.SLOT:
             pointer = f"%s{value.id}"
-        elif value.symbol is not None and (value.op is Op.ADDRESS or value.op is Op.THREAD_ADDRESS):
+        elif value.symbol is not None and value.op is Op.ADDRESS:
             pointer = address_text(self.names, value.symbol, value.imm)
         else:
             pointer = self._temporary(f"inttoptr {self._typed(value)} to ptr")
@@ -224,8 +224,11 @@ class _Code:
             case Op.SELECT:
                 text = f"select i1 {self._test(args[0])}, {self._typed(args[1])}, {self._typed(args[2])}"
             case _:
-                assert inst.op is Op.THREAD_ADDRESS
-                text = f"ptrtoint ptr {self._pointer(inst)} to {ty}"
+                assert inst.op is Op.THREAD_ADDRESS and inst.symbol is not None
+                # The empty assembly hides the address: on PowerPC, LLVM 22 folds it wrongly into an indexed load.
+                address = address_text(self.names, inst.symbol, 0)
+                number = self._temporary(f"ptrtoint ptr {address} to {ty}")
+                text = f'call {ty} asm "", "=r,0"({ty} {number}) nounwind readnone'
         self._define(inst, text)
 
     def _write_effect(self, inst: Inst) -> None:
