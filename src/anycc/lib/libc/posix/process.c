@@ -66,25 +66,24 @@ int setpriority(int kind, id_t id, int niceness) {
 /* Users, from /etc/passwd */
 
 static struct passwd *find_user(const char *name, uid_t id) {
-    static char line[1024];
+    static char *text;
     static struct passwd user;
-    int saved = errno;
-    FILE *file = fopen("/etc/passwd", "r");
-    bool found = false;
-    while (file && !found && fgets(line, sizeof line, file)) {
-        char *fields[7], *at = line;
+    free(text);
+    for (char *at = text = __sys_read_text("/etc/passwd"); at && *at;) {
+        char *fields[7];
+        bool is_line_over = false;
         for (size_t i = 0; i < COUNT_OF(fields); i++) {
-            fields[i] = at;
-            at += strcspn(at, ":\n");
+            fields[i] = is_line_over ? "" : at;
+            if (is_line_over) continue;
+            while (*at && *at != '\n' && (*at != ':' || i + 1 == COUNT_OF(fields))) at++;
+            is_line_over = *at != ':';
             if (*at) *at++ = 0;
         }
-        user =
-            (struct passwd){fields[0], fields[1], atoll(fields[2]), atoll(fields[3]), fields[4], fields[5], fields[6]};
-        found = is_digit(*fields[2]) && (name ? strcmp(user.pw_name, name) == 0 : user.pw_uid == id);
+        uid_t uid = atoll(fields[2]);
+        user = (struct passwd){fields[0], fields[1], uid, atoll(fields[3]), fields[4], fields[5], fields[6]};
+        if (is_digit(*fields[2]) && (name ? strcmp(user.pw_name, name) == 0 : uid == id)) return &user;
     }
-    if (file) fclose(file);
-    errno = saved;
-    return found ? &user : NULL;
+    return NULL;
 }
 
 struct passwd *getpwuid(uid_t id) { return find_user(NULL, id); }

@@ -2,6 +2,8 @@
 #include "string/word.h"
 #include <string.h>
 
+size_t __work_without_vectors;
+
 void *memcpy(void *to, const void *from, size_t size) {
     __builtin_memcpy(to, from, size);
     return to;
@@ -72,7 +74,7 @@ int memcmp(const void *left, const void *right, size_t size) {
     u64 difference;
     while (!(difference = load_word(a + at) ^ load_word(b + at))) {
         if (at == last) return 0;
-        if (size - SHORT_RUN - 1 < __INT_MAX__ - SHORT_RUN && __sys_has_vectors()) return compare_long(a, b, size);
+        if (size - SHORT_RUN - 1 < __INT_MAX__ - SHORT_RUN && use_vectors(1)) return compare_long(a, b, size);
         at = MIN(at + WORD, last);
     }
     at += first_marked(difference);
@@ -97,7 +99,7 @@ void *memchr(const void *bytes, int byte, size_t size) {
     while (!marks) {
         size_t done = (at += WORD) - start;
         if (done >= size) return NULL;
-        if (done >= SHORT_RUN && __sys_has_vectors()) return __find_in_long(at, byte, size - done);
+        if (done >= SHORT_RUN && use_vectors(1)) return __find_in_long(at, byte, size - done);
         marks = zero_bytes(load_word(at) ^ pattern);
     }
     at += first_marked(marks);
@@ -108,7 +110,7 @@ static NOINLINE int find_last_in_long(const u8 *start, int size, u8 byte) { retu
 
 void *__find_last_byte(const void *bytes, int byte, size_t size) {
     const u8 *start = bytes;
-    if (size > 2 * SHORT_RUN && size <= __INT_MAX__ && __sys_has_vectors()) {
+    if (size > 2 * SHORT_RUN && size <= __INT_MAX__ && use_vectors(size / WORD)) {
         int index = find_last_in_long(start, size, byte);
         return index < 0 ? NULL : (void *)(start + index);
     }

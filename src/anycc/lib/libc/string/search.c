@@ -17,7 +17,7 @@ char *__find_byte_or_end(const char *text, int byte) {
     u64 marks = zero_bytes(word | before) | zero_bytes((word ^ pattern) | before);
     while (!marks) {
         at += WORD;
-        if (at - text >= SHORT_RUN && __sys_has_vectors()) return find_byte_or_end_in_long(at, byte);
+        if (at - text >= SHORT_RUN && use_vectors(1)) return find_byte_or_end_in_long(at, byte);
         word = load_word(at);
         marks = zero_bytes(word) | zero_bytes(word ^ pattern);
     }
@@ -143,7 +143,7 @@ void *__find_bytes(const void *bytes, size_t size, const void *sought, size_t le
     const u8 *haystack = bytes, *needle = sought;
     if (length > size) return NULL;
     if (length <= 1) return length ? memchr(haystack, needle[0], size) : (void *)haystack;
-    if (size > 2 * SHORT_RUN && size <= __INT_MAX__ && length <= SHORT_NEEDLE && __sys_has_vectors())
+    if (size > 2 * SHORT_RUN && size <= __INT_MAX__ && length <= SHORT_NEEDLE && use_vectors(size / WORD))
         return find_run_in_long(haystack, size, needle, length);
     u64 first = repeat_byte(needle[0]), last = repeat_byte(needle[length - 1]);
     size_t places = size - length + 1, wasted = 0;

@@ -9,7 +9,7 @@ size_t strlen(const char *text) {
     u64 marks = zero_bytes(load_word(at) | ((1ULL << skipped * 8) - 1));
     while (!marks) {
         at += WORD;
-        if (at - text >= SHORT_RUN && __sys_has_vectors()) return (char *)__find_in_long(at, 0, -1) - text;
+        if (at - text >= SHORT_RUN && use_vectors(1)) return (char *)__find_in_long(at, 0, -1) - text;
         marks = zero_bytes(load_word(at));
     }
     return at + first_marked(marks) - text;
@@ -88,7 +88,7 @@ int strcmp(const char *left, const char *right) {
             if (marks) return a[first_marked(marks)] - b[first_marked(marks)];
             a += WORD;
             b += WORD;
-            if (a - (const u8 *)left >= 2 * SHORT_RUN && __sys_has_vectors()) return compare_long(a, b, -1);
+            if (a - (const u8 *)left >= 2 * SHORT_RUN && use_vectors(1)) return compare_long(a, b, -1);
         } else {
             if (*a != *b || !*a) return *a - *b;
             a++;
@@ -108,7 +108,7 @@ int strncmp(const char *left, const char *right, size_t limit) {
                 return at < limit ? a[at] - b[at] : 0;
             }
             at += WORD;
-            if (at >= 2 * SHORT_RUN && at < limit && __sys_has_vectors())
+            if (at >= 2 * SHORT_RUN && at < limit && use_vectors(1))
                 return compare_long(a + at, b + at, limit - at);
         } else {
             if (a[at] != b[at] || !a[at]) return a[at] - b[at];

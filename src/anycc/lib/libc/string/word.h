@@ -10,6 +10,10 @@
 /* After this many bytes, the system's vector routines repay their call. */
 #define SHORT_RUN 32
 
+/* Their first use costs a millisecond or two, so they wait until that much work has been done without them. */
+#define WORK_BEFORE_VECTORS 200000
+extern size_t __work_without_vectors;
+
 #define LOW_BITS 0x0101010101010101ULL
 #define HIGH_BITS 0x8080808080808080ULL
 
@@ -20,6 +24,11 @@ struct __attribute__((packed, may_alias)) unaligned_word {
 struct __attribute__((packed, may_alias)) unaligned_half {
     u32 value;
 };
+
+INLINE bool use_vectors(size_t words) {
+    if (!__sys_has_vectors()) return false;
+    return __work_without_vectors >= WORK_BEFORE_VECTORS || (__work_without_vectors += words) >= WORK_BEFORE_VECTORS;
+}
 
 /* The first byte is the lowest, whatever the machine's byte order. */
 INLINE u64 load_word(const void *address) {

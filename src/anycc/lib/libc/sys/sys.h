@@ -31,6 +31,7 @@ int __sys_sync_map(void *address, size_t size);
 /* Descriptors. An offset of AT_POSITION uses and moves the descriptor's own. */
 #define AT_POSITION (-1)
 int __sys_open(const char *path, int flags, unsigned mode);
+char *__sys_read_text(const char *path); /* a whole file, from malloc; or NULL */
 int __sys_close(int fd);
 i64 __sys_read(int fd, void *buffer, size_t size, i64 offset);
 i64 __sys_write(int fd, const void *buffer, size_t size, i64 offset);

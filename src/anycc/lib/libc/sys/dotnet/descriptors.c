@@ -36,6 +36,12 @@ __cli_import("class " STREAM " System.Console::OpenStandardError()") handle __ne
 __cli_import("bool System.Console::get_IsInputRedirected()") bool __net_input_is_redirected(void);
 __cli_import("bool System.Console::get_IsOutputRedirected()") bool __net_output_is_redirected(void);
 __cli_import("bool System.Console::get_IsErrorRedirected()") bool __net_error_is_redirected(void);
+__cli_import("try new System.IO.FileInfo(utf8)") handle __net_file_info(const char *, handle *);
+__cli_import("try instance string [System.Runtime]System.IO.FileSystemInfo::get_LinkTarget()")
+handle __net_link_target(handle, handle *);
+__cli_import("bool System.String::Equals(string, utf8)") bool __net_equals(handle, const char *);
+__cli_import("instance bool System.String::StartsWith(utf8, enum System.StringComparison)")
+bool __net_starts_with(handle, const char *, int comparison);
 __cli_import("is " FILE_STREAM) int __net_is_file_stream(handle);
 __cli_import("object System.Runtime.CompilerServices.RuntimeHelpers::GetObjectValue(object)") handle __net_same(handle);
 __cli_import("instance bool " STREAM "::get_CanSeek()") bool __net_can_seek(handle);
@@ -67,6 +73,7 @@ handle __net_open_pipe_end(int direction, handle);
 enum { CREATE_NEW = 1, CREATE, OPEN, OPEN_OR_CREATE, TRUNCATE };
 enum { READ = 1, WRITE = 2 };
 #define SHARE_ALL 7
+#define ORDINAL 4
 #define WRITE_THROUGH ((int)0x80000000)
 #define TRANSFER_SIZE (32 * 1024)
 #define LARGEST_TRANSFER (1 << 30)
@@ -260,15 +267,30 @@ static handle standard_file_stream(int which) {
     return stream;
 }
 
-/* Console's streams spend milliseconds on setting up the terminal, and a FileStream does not. But on a file it
- * keeps a position of its own, and would overwrite what stderr or another process wrote there. */
+static NOINLINE bool console_is_redirected(int which) {
+    if (which == 0) return __net_input_is_redirected();
+    return which == 1 ? __net_output_is_redirected() : __net_error_is_redirected();
+}
+
+/* Console spends milliseconds on loading and on setting up the terminal, so it is left alone where Linux shows that
+ * a descriptor is a pipe or the null device. A FileStream serves for terminals too; but on a file it keeps a position
+ * of its own, and would overwrite what stderr or another process wrote there. */
 static NOINLINE void connect_standard(struct file *file) {
-    handle stream = is_modern_unix() ? standard_file_stream(file->standard) : NULL;
-    if (stream && __net_can_seek(stream)) {
+    int which = file->standard;
+    char link[] = "/proc/self/fd/0";
+    link[sizeof link - 2] += which;
+    handle error = NULL, stream = is_modern_unix() ? standard_file_stream(which) : NULL;
+    handle info = stream ? __net_file_info(link, &error) : NULL, target = info ? __net_link_target(info, &error) : NULL;
+    bool is_plain = target && (__net_starts_with(target, "pipe:", ORDINAL) || __net_equals(target, "/dev/null"));
+    release(error);
+    release(info);
+    release(target);
+    if (stream && !is_plain && __net_can_seek(stream)) {
         release(stream);
         stream = NULL;
     }
-    file->stream = stream ? stream : console_stream(file->standard);
+    file->is_terminal = !is_plain && !console_is_redirected(which);
+    file->stream = stream ? stream : console_stream(which);
 }
 
 handle __file_stream(struct file *file) {
@@ -282,11 +304,14 @@ handle __file_stream(struct file *file) {
 bool __sys_is_terminal(int fd) {
     struct file *file = __get_file(fd);
     if (!file) return false;
-    int which = file->standard;
+    if (!file->stream) {
+        lock(&file->lock);
+        if (!file->stream) connect_standard(file);
+        unlock(&file->lock);
+    }
+    bool is_terminal = file->is_terminal;
     __put_file(file);
-    if (which == NOT_STANDARD) return false;
-    return !(which == 0 ? __net_input_is_redirected() : which == 1 ? __net_output_is_redirected()
-                                                                   : __net_error_is_redirected());
+    return is_terminal;
 }
 
 /* Reading and writing */

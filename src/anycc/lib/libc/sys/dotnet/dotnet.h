@@ -32,7 +32,7 @@ struct file {
     int references, lock;
     int flags;
     int standard; /* which standard stream it is, or NOT_STANDARD */
-    bool can_seek, path_is_link;
+    bool can_seek, path_is_link, is_terminal;
     i64 position;
     handle stream;    /* a System.IO.Stream; made at first use for a standard one */
     handle read_view; /* a read-only FileStream on the same descriptor, for read locks */

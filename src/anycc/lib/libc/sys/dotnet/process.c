@@ -217,15 +217,13 @@ void __sys_set_variable(const char *name, const char *value) {
 /* Identity */
 
 i64 __process_status(const char *label, int skipped, int base) {
-    char text[1024];
-    int fd = __sys_open("/proc/self/status", O_RDONLY, 0);
-    if (fd < 0) return -1;
-    i64 size = __sys_read(fd, text, sizeof text - 1, AT_POSITION), value = -1;
-    __sys_close(fd);
-    text[MAX(size, 0)] = 0;
-    char *at = strstr(text, label);
-    if (at)
-        for (at += strlen(label); skipped >= 0; skipped--) value = strtoll(at, &at, base);
+    char *text = __sys_read_text("/proc/self/status"), *at = text;
+    size_t length = strlen(label);
+    while (at && *at && strncmp(at, label, length) != 0) at++;
+    i64 value = -1;
+    if (at && *at)
+        for (at += length; skipped >= 0; skipped--) value = strtoll(at, &at, base);
+    free(text);
     return value;
 }
 

@@ -36,6 +36,15 @@ int __sys_current_directory(char buffer[PATH_LIMIT]) {
 }
 int __sys_real_path(const char *path, char resolved[PATH_LIMIT]) { return -ENOSYS; }
 
+char *__sys_read_text(const char *path) {
+    int fd = __sys_open(path, O_RDONLY, 0);
+    i64 size = fd < 0 ? -1 : __sys_seek(fd, 0, SEEK_END);
+    char *text = size < 0 ? NULL : calloc(size + 1, 1);
+    if (text) __sys_read(fd, text, size, 0);
+    if (fd >= 0) __sys_close(fd);
+    return text;
+}
+
 const char *__sys_temporary_directory(void) {
     const char *path = getenv("TMPDIR");
     return path && *path ? path : "/tmp";
