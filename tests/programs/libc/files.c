@@ -4,12 +4,15 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/select.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <utime.h>
-#include <sys/stat.h>
 
 static void random_traffic(int buffering, size_t buffer_size) {
     static char bytes[70000], buffer[100];
@@ -126,6 +129,27 @@ static void descriptors(void) {
     SHOW(lseek(fd, 0, SEEK_END));
 }
 
+static void readiness(void) {
+    int ends[2];
+    char bytes[8] = "";
+    fd_set readable;
+    SHOW(pipe(ends) + fcntl(ends[0], F_SETFL, O_NONBLOCK));
+    FAILS(read(ends[0], bytes, 1) >= 0);
+    struct pollfd entries[] = {{ends[0], POLLIN}, {-1, POLLIN}};
+    SHOW(poll(entries, 2, 1));
+    SHOW(write(ends[1], "abc", 3));
+    SHOW(poll(entries, 2, -1));
+    SHOW(entries[0].revents);
+    SHOW(read(ends[0], bytes, 2));
+    FD_ZERO(&readable);
+    FD_SET(ends[0], &readable);
+    SHOW(select(ends[0] + 1, &readable, NULL, NULL, NULL));
+    SHOW(read(ends[0], bytes + 2, 5));
+    puts(bytes);
+    SHOW(close(ends[1]) + fcntl(ends[0], F_SETFL, 0));
+    SHOW(read(ends[0], bytes, 1));
+}
+
 static void names(void) {
     struct stat status;
     struct dirent **entries;
@@ -165,6 +189,9 @@ static void children(char **environment) {
     int has_path = 0;
     for (; *environment; environment++) has_path |= strncmp(*environment, "PATH=", 5) == 0;
     SHOW(has_path);
+    TEXT(getpwuid(0)->pw_name);
+    SHOW(getpwnam("no such user") == NULL);
+    SHOW(getuid());
     SHOW(setenv("ANYCC_TEST", "a 'b'", 1) + setenv("ANYCC_TEST", "kept", 0) + putenv("ANYCC_OTHER=c"));
     FAILS(setenv("A=B", "", 1) == 0);
     FILE *child = popen("echo \"$ANYCC_TEST\" $ANYCC_OTHER '\\\"'; exit 3", "r");
@@ -184,6 +211,7 @@ int main(int argc, char **argv, char **environment) {
     if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
     streams();
     descriptors();
+    readiness();
     names();
     children(environment);
     SHOW(chdir("..") + rmdir(folder));

@@ -22,4 +22,6 @@ void __anycc_add_timevals(const struct timeval *, const struct timeval *, int si
 #define timerisset(t) ((t)->tv_sec || (t)->tv_usec)
 #define timercmp(a, b, op) ((a)->tv_sec == (b)->tv_sec ? (a)->tv_usec op (b)->tv_usec : (a)->tv_sec op (b)->tv_sec)
 
+#include <sys/select.h>
+
 #endif

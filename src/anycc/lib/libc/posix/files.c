@@ -70,6 +70,7 @@ int fcntl(int fd, int command, ...) {
     va_start(rest, command);
     switch (command) {
     case F_GETFL: break;
+    case F_SETFL: result = __sys_set_open_flags(fd, va_arg(rest, int)); break;
     case F_GETFD: result = fd > STDERR_FILENO ? FD_CLOEXEC : 0; break;
     case F_SETFD: result = (va_arg(rest, int) & FD_CLOEXEC) == (fd > STDERR_FILENO) ? 0 : -ENOTSUP; break;
     case F_DUPFD: result = __sys_duplicate(fd, va_arg(rest, int)); break;

@@ -9,6 +9,7 @@
 #include <features.h>
 
 struct dirent;
+struct pollfd;
 struct stat;
 struct flock;
 struct timespec;
@@ -40,6 +41,8 @@ int __sys_duplicate(int fd, int lowest);
 int __sys_duplicate_to(int fd, int target);
 int __sys_pipe(int fds[2]);
 int __sys_open_flags(int fd);
+int __sys_set_open_flags(int fd, int flags); /* O_APPEND and O_NONBLOCK */
+int __sys_poll(struct pollfd *entries, size_t count, int milliseconds);
 bool __sys_is_terminal(int fd);
 int __sys_sync(int fd);
 int __sys_truncate(int fd, i64 size);

@@ -75,10 +75,10 @@ enum { READ = 1, WRITE = 2 };
 #define SHARE_ALL 7
 #define ORDINAL 4
 #define WRITE_THROUGH ((int)0x80000000)
-#define TRANSFER_SIZE (32 * 1024)
 #define LARGEST_TRANSFER (1 << 30)
 
 void (*__forget_record_locks)(struct file *);
+i64 (*__read_early)(struct file *, void *, int);
 
 static struct file standard_files[] = {
     {.references = 1, .flags = O_RDONLY, .standard = 0},
@@ -127,6 +127,7 @@ static NOINLINE int destroy_file(struct file *file) {
     int result = close_stream(file->stream);
     close_stream(file->read_view);
     release(file->transfer);
+    release(file->early_read);
     free(file->path);
     free(file);
     return result;
@@ -275,7 +276,7 @@ static NOINLINE bool console_is_redirected(int which) {
 /* Console spends milliseconds on loading and on setting up the terminal, so it is left alone where Linux shows that
  * a descriptor is a pipe or the null device. A FileStream serves for terminals too; but on a file it keeps a position
  * of its own, and would overwrite what stderr or another process wrote there. */
-static NOINLINE void connect_standard(struct file *file) {
+NOINLINE void __connect_standard(struct file *file) {
     int which = file->standard;
     char link[] = "/proc/self/fd/0";
     link[sizeof link - 2] += which;
@@ -306,7 +307,7 @@ bool __sys_is_terminal(int fd) {
     if (!file) return false;
     if (!file->stream) {
         lock(&file->lock);
-        if (!file->stream) connect_standard(file);
+        if (!file->stream) __connect_standard(file);
         unlock(&file->lock);
     }
     bool is_terminal = file->is_terminal;
@@ -337,7 +338,9 @@ static i64 transfer_locked(struct file *file, void *bytes, int size, i64 offset,
     if ((file->flags & O_ACCMODE) == (writes ? O_RDONLY : O_WRONLY)) return -EBADF;
     if (!file->can_seek && offset != AT_POSITION) return -ESPIPE;
     if (size == 0) return 0;
-    if (!file->stream) connect_standard(file);
+    if (!file->stream) __connect_standard(file);
+    if (!writes && __read_early && !file->can_seek && (file->early_read || file->flags & O_NONBLOCK))
+        return __read_early(file, bytes, size);
 
     handle error = NULL;
     i64 start = offset == AT_POSITION ? file->position : offset;

@@ -37,15 +37,23 @@ struct file {
     handle stream;    /* a System.IO.Stream; made at first use for a standard one */
     handle read_view; /* a read-only FileStream on the same descriptor, for read locks */
     handle transfer;  /* a byte[], where there are no spans */
+    handle early_read; /* a Task<int> that reads into `transfer`, for poll or O_NONBLOCK */
+    int early_taken;   /* how many of its bytes have been handed on */
     char *path;       /* absolute; NULL for a pipe or a standard stream */
     u64 inode;        /* 0 until it is needed */
 };
 
 #define NOT_STANDARD (-1)
+#define TRANSFER_SIZE (32 * 1024)
 
 /* Counts a reference, which __put_file gives back. */
 struct file *__get_file(int fd);
 int __put_file(struct file *file);
+
+void __connect_standard(struct file *file);
+
+/* Set by the first call that may leave a read running; it serves the reads that must see its bytes. */
+extern i64 (*__read_early)(struct file *file, void *bytes, int size);
 
 /* Takes over the stream and the path, and returns a descriptor. */
 int __add_file(handle stream, int flags, char *path, bool path_is_link);

@@ -1,6 +1,7 @@
 /* File descriptors are the host's own. */
 #include "sys/host/host.h"
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 
 #define LARGEST_TRANSFER (1 << 30)
@@ -28,6 +29,7 @@ HOST_AS("pwrite" LARGE, ptrdiff_t, pwrite, (int, const void *, size_t, i64));
 HOST_AS("lseek" LARGE, i64, lseek, (int, i64, int));
 HOST_AS("ftruncate" LARGE, int, ftruncate, (int, i64));
 HOST(int, fsync, (int));
+HOST(int, poll, (struct pollfd *, unsigned long, int));
 HOST(int, pipe, (int *));
 HOST_AS("mmap" LARGE, void *, mmap, (void *, size_t, int, int, int, i64));
 HOST(int, munmap, (void *, size_t));
@@ -72,7 +74,13 @@ int __sys_open_flags(int fd) {
 #ifdef __wasi__
     access = !(flags & H_WRITE) ? O_RDONLY : flags & H_READ ? O_RDWR : O_WRONLY;
 #endif
-    return flags < 0 ? __host_failure() : access | (flags & H_APPEND ? O_APPEND : 0);
+    if (flags < 0) return __host_failure();
+    return access | (flags & H_APPEND ? O_APPEND : 0) | (flags & H_NONBLOCK ? O_NONBLOCK : 0);
+}
+
+int __sys_set_open_flags(int fd, int flags) {
+    int host_flags = (flags & O_APPEND ? H_APPEND : 0) | (flags & O_NONBLOCK ? H_NONBLOCK : 0);
+    return checked(__host_fcntl(fd, F_SETFL, PASS(host_flags)));
 }
 
 #ifdef __linux__
@@ -91,6 +99,10 @@ int __sys_pipe(int fds[2]) {
     keep_private(fds[0]);
     keep_private(fds[1]);
     return 0;
+}
+
+int __sys_poll(struct pollfd *entries, size_t count, int timeout) {
+    return checked(__host_poll(entries, count, timeout));
 }
 
 int __sys_record_lock(int fd, int command, struct flock *range) {
@@ -112,6 +124,7 @@ int __sys_sync_map(void *address, size_t size) { return checked(__host_msync(add
 int __sys_duplicate(int fd, int lowest) { return -ENOSYS; }
 int __sys_duplicate_to(int fd, int target) { return -ENOSYS; }
 int __sys_pipe(int fds[2]) { return -ENOSYS; }
+int __sys_poll(struct pollfd *entries, size_t count, int timeout) { return -ENOSYS; }
 int __sys_record_lock(int fd, int command, struct flock *range) { return -ENOLCK; }
 int __sys_map(size_t size, int protection, int flags, int fd, i64 offset, void **address) { return -ENODEV; }
 int __sys_unmap(void *address, size_t size) { return -EINVAL; }
