@@ -233,4 +233,11 @@ def _select(emitter: Emitter, inst: Inst) -> Inst | None:
             return emitter.resize(test if is_boolean(test) else emitter.with_const(Op.NE, test, 0), inst.ty)
         if if_true.imm == 0 and if_false.imm == 1:
             return emitter.resize(emitter.with_const(Op.EQ, test, 0), inst.ty)
+    for side in range(2):
+        changed = inst.args[1 + side]
+        # `t ? x + y : x` is `x + (t ? y : 0)`, which is off the path from x to the result.
+        if changed.op in (Op.ADD, Op.SUB, Op.OR, Op.XOR) and changed.args[0] is inst.args[2 - side]:
+            amounts = [changed.args[1], emitter.const(inst.ty, 0)]
+            amount = emitter.emit(Op.SELECT, inst.ty, [test, amounts[side], amounts[1 - side]])
+            return emitter.binary(changed.op, changed.args[0], amount)
     return None

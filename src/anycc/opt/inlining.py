@@ -25,7 +25,7 @@ from anycc.ir.module import (
     Symbol,
 )
 from anycc.ir.ops import CAUGHT, Op
-from anycc.ir.packing import unpack_blocks
+from anycc.ir.packing import pack, unpack_blocks
 from anycc.ir.types import Ty
 from anycc.opt.call_graph import CallGraph
 from anycc.opt.cold import mark_cold_blocks
@@ -39,6 +39,7 @@ _IN_LOOP: Final = 45
 _HINTED: Final = 80
 _ONLY_CALL: Final = 30
 _ONLY_CALL_IN_LOOP: Final = 150
+_RECURSIVE: Final = 30
 _CONSTANT_BONUS: Final = 3  # for each constant argument
 
 # What a caller may grow to, by choice and for `always_inline`.
@@ -76,7 +77,23 @@ def inline_calls(fn: Function, graph: CallGraph) -> bool:
     assert own is not None
     if not any(graph.inlinable[callee.index] for callee in own.calls + own.addresses):
         return False
-    chosen = _choose(fn, _candidates(fn, graph))
+    return _expand(fn, _choose(fn, _candidates(fn, graph)))
+
+
+def unroll_recursion(fn: Function) -> bool:
+    """Inline a small function that calls itself more than once into itself. Most of its calls end at once."""
+    symbol = fn.symbol
+    if fn.size() > _RECURSIVE or fn.slots or symbol.flags & (NO_INLINE | MAY_UNWIND):
+        return False
+    insts = [inst for block in fn.blocks for inst in block.insts]
+    calls = [inst for inst in insts if inst.op is Op.CALL and inst.symbol is symbol and matches_signature(inst)]
+    if not 2 <= len(calls) <= 3 or any(inst.op is Op.ALLOCA for inst in insts):
+        return False
+    pack(fn)
+    return _expand(fn, set(calls))
+
+
+def _expand(fn: Function, chosen: set[Inst]) -> bool:
     if not chosen:
         return False
     for block in list(fn.blocks):

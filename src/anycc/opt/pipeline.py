@@ -13,7 +13,7 @@ from anycc.opt.dead_code import remove_dead_code
 from anycc.opt.dispatch import switch_on_indices
 from anycc.opt.jump_threading import thread_jumps
 from anycc.opt.linkage import repair_calls
-from anycc.opt.loop_idioms import shortcut_loops
+from anycc.opt.loop_idioms import shortcut_block_loops
 from anycc.opt.loop_rotation import rotate_loops
 from anycc.opt.options import OptimiserOptions
 from anycc.opt.phis import merge_phi_blocks
@@ -23,6 +23,7 @@ from anycc.opt.sinking import sink_values
 from anycc.opt.split_slots import split_slots
 from anycc.opt.switches import lower_switches
 from anycc.opt.tail_merging import merge_tails
+from anycc.opt.vector_loops import shortcut_vector_loops
 from anycc.opt.wide_loads import widen_loads
 
 
@@ -31,6 +32,7 @@ class Pass:
     name: str
     run: Callable[[Function], None]
     required: bool = False  # runs at -O0 too
+    for_jit: bool = False  # runs for .NET only
 
 
 _SPLIT_SLOTS: Final = Pass("split-slots", split_slots)
@@ -67,7 +69,8 @@ BEFORE_UNWINDING: Final = [
     _COLD_BLOCKS,
     Pass("loop-rotation", rotate_loops),
     _CONTROL_FLOW,
-    Pass("loop-idioms", shortcut_loops),
+    Pass("loop-idioms", shortcut_block_loops),
+    Pass("vector-loops", shortcut_vector_loops, for_jit=True),
     _SIMPLIFY,
     _DEAD_CODE,
     Pass("tail-merging", merge_tails),
@@ -85,7 +88,7 @@ FOR_BACK_ENDS: Final = [
 
 def run_passes(fn: Function, passes: list[Pass], options: OptimiserOptions) -> None:
     for step in passes:
-        if step.required or options.level > 0:
+        if (step.required or options.level > 0) and (options.for_jit or not step.for_jit):
             step.run(fn)
             check(fn, step.name, options)
 

@@ -7,7 +7,7 @@ from anycc.ir.packing import pack, unpack
 from anycc.ir.reachability import drop_unreachable, find_reachable
 from anycc.lib.std.regions import region
 from anycc.opt.call_graph import CallGraph
-from anycc.opt.inlining import inline_calls, may_be_inlined
+from anycc.opt.inlining import inline_calls, may_be_inlined, unroll_recursion
 from anycc.opt.lazy_parts import outline_side_branches
 from anycc.opt.linkage import bind_code, bind_data, needs_binding
 from anycc.opt.memory import writes_memory
@@ -60,6 +60,8 @@ class _Optimiser:
         if inline_calls(fn, self.graph):
             check(fn, "inlining", options)
         run_passes(fn, AFTER_INLINING, options)
+        if options.level > 0 and options.inlining and unroll_recursion(fn):
+            run_passes(fn, AFTER_INLINING, options)
         if all(block.insts[-1].op is not Op.RETURN for block in fn.blocks):
             symbol.flags |= NO_RETURN
         if not any(writes_memory(inst) or inst.flags & VOLATILE for block in fn.blocks for inst in block.insts):

@@ -1,7 +1,8 @@
 """Replace a branch that only chooses a value by a SELECT.
 
 A choice between 1 and 0 is just the test. Otherwise this pays only in a loop, where the JIT makes no conditional
-moves of its own, and only for a test on loaded data, which the processor may well mispredict.
+moves of its own, and only for a test on changing data, which the processor may well mispredict. Of floats, only
+the lesser or the greater of two can be chosen without a branch.
 """
 
 from typing import Final
@@ -12,8 +13,7 @@ from anycc.ir.ops import OPS, Op
 from anycc.ir.types import is_float
 from anycc.opt.loops import Loops
 
-_MAX_SPECULATED: Final = 2  # instructions of both arms, which will now always run
-_MAX_SELECTS: Final = 1
+_MAX_SPECULATED: Final = 3  # instructions of both arms, which will now always run
 _MAX_TEST_DEPTH: Final = 4
 
 
@@ -46,20 +46,26 @@ def _flatten(block: Block, in_loop: bool) -> bool:
     places = [join.preds.index(end) for end in ends]
     choices = [phi for phi in join.phis if phi.args[places[0]] is not phi.args[places[1]]]
     speculated = [inst for end in ends if end is not block for inst in end.insts[:-1]]
-    if not 0 < len(choices) <= _MAX_SELECTS or any(is_float(phi.ty) for phi in choices):
+    if len(choices) != 1:
         return False
+    phi = choices[0]
     branch = block.insts[-1]
-    is_test = all(_is_bit(phi.args[place]) for phi in choices for place in places) and len(join.preds) == 2
-    may_mispredict = in_loop and not branch.imm and _depends_on_memory(branch.args[0], _MAX_TEST_DEPTH)
-    if not is_test and not (may_mispredict and len(speculated) <= _MAX_SPECULATED):
+    test = branch.args[0]
+    values = [phi.args[place] for place in places]
+    if is_float(phi.ty):
+        pays = test.op is Op.FLT and values[0] in test.args and values[1] in test.args and not speculated
+    elif all(_is_bit(value) for value in values) and len(join.preds) == 2:
+        pays = True
+    else:
+        pays = in_loop and not branch.imm and len(speculated) <= _MAX_SPECULATED and _is_data(test, _MAX_TEST_DEPTH)
+    if not pays:
         return False
     block.insts.pop()
     block.insts.extend(speculated)
-    for phi in choices:
-        select = Inst(Op.SELECT, phi.ty, [branch.args[0], phi.args[places[0]], phi.args[places[1]]], 0, branch.position)
-        block.insts.append(select)
-        for place in places:
-            phi.args[place] = select
+    select = Inst(Op.SELECT, phi.ty, [test, values[0], values[1]], 0, branch.position)
+    block.insts.append(select)
+    for place in places:
+        phi.args[place] = select
     block.insts.append(branch)
     for end in ends:
         if end is not block:
@@ -72,7 +78,10 @@ def _is_bit(value: Inst) -> bool:
     return value.op is Op.CONST and 0 <= value.imm <= 1
 
 
-def _depends_on_memory(value: Inst, depth: int) -> bool:
-    if value.op is Op.LOAD:
-        return True
-    return depth > 0 and value.op > Op.PHI and any(_depends_on_memory(arg, depth - 1) for arg in value.args)
+def _is_data(value: Inst, depth: int) -> bool:
+    """Does it depend on more than counters and constants?"""
+    if value.op is Op.PHI:
+        return not any(arg.op is Op.ADD and arg.args[0] is value for arg in value.args)
+    if value.op < Op.PHI:
+        return False
+    return depth == 0 or not OPS[value.op].pure or any(_is_data(arg, depth - 1) for arg in value.args)

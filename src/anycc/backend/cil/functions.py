@@ -10,7 +10,7 @@ from anycc.backend.cil.trees import Trees, is_branching_select
 from anycc.backend.cil.variables import NO_VARIABLE, Variables
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.ops import Op
-from anycc.ir.types import Ty
+from anycc.ir.types import TYPES, Ty
 
 _STACK_SLACK: Final = 4  # What the code for one operation may push beyond its operands.
 
@@ -90,6 +90,13 @@ class _FunctionWriter:
 
     def _select(self, inst: Inst) -> None:
         code = self._code
+        test = inst.args[0]
+        if test.op is Op.FLT and inst.args[1] is not inst.args[2] and all(arg in test.args for arg in inst.args[1:]):
+            self._push.value(inst.args[1])
+            self._push.value(inst.args[2])
+            name = "Lesser" if inst.args[1] is test.args[0] else "Greater"
+            code.op_with(opcodes.CALL, self._translation.support.routine(f"{name}{TYPES[inst.ty].bits}"))
+            return
         otherwise = code.new_label()
         done = code.new_label()
         self._push.branch(inst.args[0], False, otherwise)

@@ -14,6 +14,7 @@ from anycc.backend.cil.signatures import NINT, OBJECT, VOID, method_signature
 from anycc.backend.cil.storage import Area
 from anycc.backend.cil.support import SCALAR_NAMES, VALUE_TYPES, function_signature
 from anycc.backend.cil.translation import Translation
+from anycc.backend.cil.vector_routines import define_vector_routine
 from anycc.ir.module import Import, ImportKind, Symbol
 from anycc.ir.types import SCALARS, Scalar, value_type
 
@@ -38,6 +39,8 @@ def bind_import(translation: Translation, symbol: Symbol, foreign: Import) -> in
     """The token that a call of `symbol` names: a method, or for `modern` a field."""
     if foreign.kind is ImportKind.HOST:
         raise translation.error(symbol, f"'{symbol.name}' is a function of the host's C library, which .NET lacks")
+    if symbol.name.startswith("vector.") and foreign.name.startswith("vector "):
+        return define_vector_routine(translation, symbol, foreign)
     try:
         return _Binder(translation, symbol, foreign).bind()
     except NotationError as error:

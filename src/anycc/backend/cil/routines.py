@@ -173,9 +173,24 @@ def _add_truncation(table: dict[str, Routine], bits: int, float_bits: int) -> No
     _add_optional(table, f"Float{float_bits}ToInt{bits}", f"int{bits}", f"float{float_bits} a", newer, plain + "; ret")
 
 
+def _add_extremes(table: dict[str, Routine], bits: int) -> None:
+    """`a < b ? a : b` and `a > b ? a : b`, which is just what x86's instructions do with NaNs and zeros."""
+    ty = f"float{bits}"
+    vector = f"valuetype {_VECTORS}.Vector128`1"
+    owner = f"{_VECTORS}.X86.Sse{'2' if bits == 64 else ''}"
+    widen = f"call {vector}<{ty}> {_VECTORS}.Vector128::CreateScalarUnsafe({ty})"
+    for name, method, branch in [("Lesser", "MinScalar", "blt"), ("Greater", "MaxScalar", "bgt")]:
+        plain = f"ldarg a; ldarg b; {branch} first; ldarg b; ret; first: ldarg a"
+        newer = f"""call bool {owner}::get_IsSupported(); brfalse plain; ldarg a; {widen}; ldarg b; {widen}
+            call {vector}<{ty}> {owner}::{method}({vector}<{ty}>, {vector}<{ty}>)
+            call !!0 {_VECTORS}.Vector128::ToScalar<{ty}>({vector}<!!0>); ret; plain: {plain}"""
+        _add_optional(table, f"{name}{bits}", ty, f"{ty} a, {ty} b", newer, plain + "; ret")
+
+
 def _make_table() -> dict[str, Routine]:
     table = {name: routine for name, routine in _FIXED.items()}
     for bits in [32, 64]:
+        _add_extremes(table, bits)
         ty = f"int{bits}"
         widen = "conv.u8" if bits == 64 else ""
         for name, template in _PORTABLE.items():
