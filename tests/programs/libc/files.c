@@ -54,6 +54,7 @@ static void streams(void) {
     random_traffic(_IONBF, 0);
     FAILS(fopen("missing", "r"));
     FAILS(fopen("missing/file", "w"));
+    FAILS(fopen("traffic/file", "r"));
     FAILS(fopen("traffic", "wx"));
     FAILS(fopen("traffic", "q"));
     FAILS(fopen(".", "w"));

@@ -50,7 +50,9 @@ static void *work(void *argument) {
         fprintf(log_file, "%d %d\n", me, -me);
     }
     sem_post(&finished);
+    pthread_cleanup_push(destroy, (void *)100);
     if (me % 2) pthread_exit(argument);
+    pthread_cleanup_pop(me == 2);
     return argument;
 }
 

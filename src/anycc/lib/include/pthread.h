@@ -56,6 +56,22 @@ pthread_t pthread_self(void);
 int pthread_equal(pthread_t, pthread_t);
 int pthread_once(pthread_once_t *, void (*)(void));
 
+struct __anycc_cleanup {
+    void (*__run)(void *);
+    void *__argument;
+    struct __anycc_cleanup *__outer;
+};
+
+void __anycc_push_cleanup(struct __anycc_cleanup *);
+void __anycc_pop_cleanup(int);
+#define pthread_cleanup_push(run, argument) \
+    do { \
+        struct __anycc_cleanup __cleanup = {run, argument, 0}; \
+        __anycc_push_cleanup(&__cleanup);
+#define pthread_cleanup_pop(execute) \
+        __anycc_pop_cleanup(execute); \
+    } while (0)
+
 int pthread_attr_init(pthread_attr_t *);
 int pthread_attr_destroy(pthread_attr_t *);
 int pthread_attr_getdetachstate(const pthread_attr_t *, int *);

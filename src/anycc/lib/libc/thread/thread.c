@@ -30,6 +30,7 @@ static int keys_lock, running_count;
 /* A thread that this library did not start has no record, and its thread-local address stands for it. */
 static _Thread_local pthread_t this_record;
 static _Thread_local struct slot *slots;
+static _Thread_local struct __anycc_cleanup *cleanups;
 
 /* Keys */
 
@@ -132,8 +133,20 @@ int pthread_detach(pthread_t thread) {
     return replace(&thread->state, JOINABLE, DETACHED) ? 0 : pthread_join(thread, NULL) ? EINVAL : 0;
 }
 
+void __anycc_push_cleanup(struct __anycc_cleanup *cleanup) {
+    cleanup->__outer = cleanups;
+    cleanups = cleanup;
+}
+
+void __anycc_pop_cleanup(int execute) {
+    struct __anycc_cleanup *cleanup = cleanups;
+    cleanups = cleanup->__outer;
+    if (execute) cleanup->__run(cleanup->__argument);
+}
+
 /* In the main thread, it waits for the others and then ends the program. */
 void pthread_exit(void *result) {
+    while (cleanups) __anycc_pop_cleanup(true);
     if (this_record) {
         this_record->result = result;
         longjmp(this_record->way_out, 1);

@@ -213,7 +213,10 @@ static handle open_with_permissions(const char *path, int mode, int access, int 
 
 /* The first exception costs milliseconds, so the everyday failures are found by looking first. */
 static int foresee_failure(const char *path, int flags, int attributes) {
-    if (attributes == -ENOENT && flags & O_CREAT) return __check_parent(path);
+    if (attributes == -ENOENT) {
+        int parent = __check_parent(path);
+        return parent || flags & O_CREAT ? parent : -ENOENT;
+    }
     if (attributes < 0) return attributes;
     if (flags & O_CREAT && flags & O_EXCL) return -EEXIST;
     if (attributes & IS_LINK && flags & O_NOFOLLOW) return -ELOOP;
