@@ -51,6 +51,9 @@ def test_help_and_manual_list_every_described_option(anycc):
         ("-c -", "'-x c -'"),
         ("a.c -- word", "only 'anycc run' takes arguments"),
         ("run a.c -o a.dll", "keeps no output"),
+        ("a.c -o System.dll", "is a name of .NET's own"),
+        ("run -x python -", "must be a file"),
+        ("self", "needs a command"),
         ("self destruct", "has no command 'destruct'"),
     ],
 )
@@ -70,7 +73,7 @@ def test_wrong_command_line(anycc, words, message):
         ("@missing", "missing: No such file or directory"),
         ("a.cpp", "anycc compiles C, not C++"),
         ("a.c -lnothing", "cannot find -lnothing"),
-        ("a.c -o nowhere/a.dll", "No such file or directory"),
+        ("a.c -o nowhere/a.dll", "nowhere/a.dll: No such file or directory"),
         ("self build -o anycc", "works in a checkout"),
     ],
 )
@@ -148,3 +151,9 @@ def test_warnings_can_be_silenced_or_fatal(anycc):
     assert "a.c:1:2: error: " in anycc("-fsyntax-only", "-Werror", "a.c", status=1).stderr
     assert "\x1b[" in anycc("-fsyntax-only", "-fdiagnostics-color=always", "a.c").stderr
     assert [path.name for path in anycc.folder.iterdir()] == ["a.c"]
+
+
+def test_assembly_is_refused_unless_it_is_all_for_another_machine(anycc):
+    guarded = anycc.write("fast.S", "#if defined __ASSEMBLER__ && defined FAST\n  movq %rax, %rbx\n#endif\n")
+    anycc.run_source(RETURNS_SEVEN, guarded, status=7)
+    assert "fast.S:2:3: error: anycc compiles C, not assembly" in anycc("-c", "-DFAST", "fast.S", status=1).stderr

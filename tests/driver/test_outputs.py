@@ -114,3 +114,13 @@ def test_emitted_ir(anycc):
 def test_timings(anycc):
     lines = anycc(anycc.write("a.c", WIDTHS), "--timings").stderr.splitlines()
     assert [line.split(" ms  ")[1] for line in lines] == ["compile", "the C library", "link", "optimise", "write"]
+
+
+def test_a_program_runs_with_no_home_but_only_from_a_folder_of_its_own(anycc):
+    program = anycc.build(anycc.write("a.c", ECHO), output="System")
+    homeless = {"HOME": None, "XDG_CACHE_HOME": None, "ANYCC_CACHE_DIR": None, "TMPDIR": anycc.folder}
+    assert program.run(env=homeless, status=3).stderr == "done"
+    (private,) = anycc.folder.glob("anycc-user-*")
+    assert private.stat().st_mode & 0o777 == 0o700
+    private.symlink_to(private.rename(anycc.folder / "elsewhere"))
+    assert "is not yours" in program.run(env=homeless, status=126).stderr

@@ -5,24 +5,26 @@ from typing import Final
 from anycc.c.pp.dependencies import make_rule, quote_for_make
 from anycc.driver.c_library import load_c_library
 from anycc.driver.elf_wrapper import wrap_object
-from anycc.driver.errors import usage_error
+from anycc.driver.errors import DriverError, usage_error
 from anycc.driver.front_ends import Source
 from anycc.driver.linking import Linkable, Linkables, link_program, link_shared_object
 from anycc.driver.options import Emit, InputKind, Options, Stage
 from anycc.driver.outputs import format_modules, is_assembly_name, write_output, write_program
-from anycc.driver.paths import stem, without_extension
+from anycc.driver.paths import folder_of, stem, without_extension
 from anycc.driver.session import Session
 from anycc.driver.translation import Translation, read_source, translate_all
 from anycc.ir.module import Module
 from anycc.ir.object_file import read_object
 from anycc.lib.std import system
+from anycc.target.errors import fold_case
 
 _DEFAULT_PROGRAM: Final = "a.out"
+_FRAMEWORK_NAMES: Final = ["system", "mscorlib", "netstandard", "windowsbase"]
 
 
 def build(session: Session) -> None:
     options = session.options
-    _check_request(options)
+    check_request(options)
     if options.stage is not Stage.LINK:
         _build_each(session)
         return
@@ -44,7 +46,7 @@ def build_modules(session: Session, name: str) -> list[Module]:
     return link_program(session, name, linkables)
 
 
-def _check_request(options: Options) -> None:
+def check_request(options: Options) -> None:
     source_count = len([entry for entry in options.inputs if entry.is_source()])
     if options.stage is Stage.COMPILE and options.output and source_count > 1:
         raise usage_error("-c writes one file for each source, so -o cannot go with several")
@@ -52,6 +54,7 @@ def _check_request(options: Options) -> None:
         raise usage_error("--emit c and --emit llvm write a whole program, so they cannot go with -c")
     if options.shared and not options.target.is_dotnet and is_assembly_name(options.output):
         raise usage_error(f"a library for {options.target.name()} can only be linked IR, with a name that ends in .so")
+    _check_output(options)
     if options.preprocessor.allow_missing_headers and options.stage is not Stage.LIST_DEPENDENCIES:
         raise usage_error("-MG goes only with -M or -MM")
     for entry in options.inputs:
@@ -61,6 +64,16 @@ def _check_request(options: Options) -> None:
             raise usage_error(f"{entry.path}: Python has no preprocessor")
         if entry.kind is not InputKind.LIBRARY_NAME and _same_file(entry.path, options.output):
             raise usage_error(f"the input '{entry.path}' is also the output")
+
+
+def _check_output(options: Options) -> None:
+    path = options.output
+    if path and not system.is_directory(folder_of(path)):
+        raise DriverError(f"{path}: No such file or directory")
+    name = fold_case(stem(path))
+    is_taken = name in _FRAMEWORK_NAMES or (name.startswith("system.") and not options.shared)
+    if is_taken and is_assembly_name(path):
+        raise usage_error(f"'{stem(path)}' is a name of .NET's own, and would be loaded instead; choose another")
 
 
 def _same_file(one: str, other: str) -> bool:

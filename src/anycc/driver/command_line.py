@@ -20,9 +20,16 @@ _LANGUAGES: Final = {
     "c": InputKind.C,
     "c-header": InputKind.C,
     "cpp-output": InputKind.PREPROCESSED_C,
+    "assembler-with-cpp": InputKind.ASSEMBLY,
     "python": InputKind.PYTHON,
 }
-_EXTENSIONS: Final = {".c": InputKind.C, ".h": InputKind.C, ".i": InputKind.PREPROCESSED_C, ".py": InputKind.PYTHON}
+_EXTENSIONS: Final = {
+    ".c": InputKind.C,
+    ".h": InputKind.C,
+    ".i": InputKind.PREPROCESSED_C,
+    ".py": InputKind.PYTHON,
+    ".S": InputKind.ASSEMBLY,
+}
 _FOREIGN_EXTENSIONS: Final = {
     ".cc": "C++",
     ".cpp": "C++",
@@ -30,7 +37,6 @@ _FOREIGN_EXTENSIONS: Final = {
     ".C": "C++",
     ".m": "Objective-C",
     ".s": "assembly",
-    ".S": "assembly",
     ".asm": "assembly",
 }
 _TEXTS: Final = {"c": Emit.C, "llvm": Emit.LLVM, "ir": Emit.IR}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from anycc.c.exports import describe_api
 from anycc.c.features import is_attribute, is_builtin
+from anycc.c.pp.kinds import Kind
 from anycc.c.pp.options import PreprocessorOptions
 from anycc.c.pp.output import macro_listing, preprocessed_text
 from anycc.c.pp.preprocessor import Preprocessor
@@ -73,7 +74,11 @@ class Variant:
     def _translate_c(self) -> None:
         options = self.options
         preprocessor = self._open_preprocessor()
-        if options.stage > Stage.PREPROCESS:
+        if options.stage > Stage.PREPROCESS and self.source.kind is InputKind.ASSEMBLY:
+            first = preprocessor.next()
+            if first.kind is not Kind.END:
+                self.diagnostics.error(first.location, "anycc compiles C, not assembly")
+        elif options.stage > Stage.PREPROCESS:
             sink = make_sink(options.optimiser()) if options.stage > Stage.CHECK else None
             options.c.keep_variables = options.debug_info and options.level == 0 and self.target.is_dotnet
             cx = compile_c(preprocessor, self.module, sink, options.c, self.diagnostics)
@@ -90,7 +95,8 @@ class Variant:
     def _preprocessor_options(self) -> PreprocessorOptions:
         """Text that is preprocessed already must not meet the command line's macros and headers a second time."""
         given = self.options.preprocessor
-        is_raw = self.source.kind is InputKind.C
+        is_raw = self.source.kind is not InputKind.PREPROCESSED_C
+        language = ["D__ASSEMBLER__"] if self.source.kind is InputKind.ASSEMBLY else []
         return PreprocessorOptions(
             standard=given.standard,
             gnu=given.gnu,
@@ -98,7 +104,7 @@ class Variant:
             directories=given.directories,
             system_directories=given.system_directories,
             embed_directories=given.embed_directories,
-            macros=given.macros if is_raw else [],
+            macros=language + given.macros if is_raw else [],
             forced_includes=given.forced_includes if is_raw else [],
             macro_includes=given.macro_includes if is_raw else [],
             keep_comments=given.keep_comments and self.options.stage is Stage.PREPROCESS,

@@ -8,9 +8,17 @@ from typing import Final
 
 from anycc.driver.installation import DOTNET_IN_PREFIX, FETCHED_DOTNET
 
+UNPACKED_NAME: Final = "program"  # The script below spells it too.
+
 _SCRIPT: Final = """#!/bin/sh
 # A .NET program built by anycc. Its runtime configuration and its assembly follow this script.
-cache=${ANYCC_CACHE_DIR:-${XDG_CACHE_HOME:-${HOME:?}/.cache}/anycc}
+cache=${ANYCC_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/anycc}
+if [ -z "$ANYCC_CACHE_DIR$XDG_CACHE_HOME" ] && [ ! -w "$HOME" ]; then
+    # A service has no home. Code is loaded from this folder, so it must be the user's own.
+    cache=${TMPDIR:-/tmp}/anycc-user-$(command -p id -u)
+    command -p mkdir -m 700 "$cache" 2>/dev/null
+    [ -O "$cache" ] && [ ! -L "$cache" ] || { echo "$0: $cache is not yours; set ANYCC_CACHE_DIR" >&2; exit 126; }
+fi
 here=$cache/programs/anycc-@KEY@
 if [ ! -f "$here/program.dll" ]; then
     ( PATH=$PATH:/usr/bin:/bin

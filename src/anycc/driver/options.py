@@ -33,8 +33,9 @@ class InputKind(IntEnum):
     C = 0
     PREPROCESSED_C = 1
     PYTHON = 2
-    LINKABLE = 3  # An object file, an archive or a `.so`: its contents tell which.
-    LIBRARY_NAME = 4  # -l
+    ASSEMBLY = 3  # Taken only if the preprocessor leaves nothing of it, as when it is all for another machine.
+    LINKABLE = 4  # An object file, an archive or a `.so`: its contents tell which.
+    LIBRARY_NAME = 5  # -l
 
 
 @dataclass(eq=False)

@@ -16,7 +16,7 @@ from anycc.driver.errors import DriverError
 from anycc.driver.front_ends import Source, Variant
 from anycc.driver.identity import digest_text
 from anycc.driver.installation import find_zig
-from anycc.driver.launcher import wrap_assembly
+from anycc.driver.launcher import UNPACKED_NAME, wrap_assembly
 from anycc.driver.options import Emit, InputKind, Options
 from anycc.driver.paths import beside, extension, stem, without_extension
 from anycc.driver.session import Session, say
@@ -66,7 +66,7 @@ def write_program(session: Session, modules: list[Module], path: str) -> None:
         elif is_assembly_name(path):
             write_assembly_files(options, make_assembly(session, modules, stem(path)), path)
         else:
-            assembly = make_assembly(session, modules, stem(path)).image
+            assembly = make_assembly(session, modules, UNPACKED_NAME).image
             key = digest_text(RUNTIME_CONFIG.encode("latin-1") + assembly)
             system.write_executable(path, wrap_assembly(assembly, RUNTIME_CONFIG, key))
     except UnsupportedProgram as error:

@@ -2,7 +2,7 @@
 
 from typing import Final, NoReturn
 
-from anycc.driver.build import build_modules
+from anycc.driver.build import build_modules, check_request
 from anycc.driver.errors import usage_error
 from anycc.driver.identity import digest_text
 from anycc.driver.installation import find_dotnet, need_cache_folder
@@ -22,6 +22,7 @@ def run_command(session: Session) -> NoReturn:
         raise usage_error("'anycc run' keeps no output, so it does not take -o, -c, -E, -shared or --emit")
     if not options.target.is_dotnet:
         raise usage_error(f"'anycc run' runs programs on .NET, not on {options.target.name()}")
+    check_request(options)
     assembly = make_assembly(session, build_modules(session, _NAME), _NAME)
     folder = f"{_folder_for_today()}/{digest_text(assembly.image)}"
     system.make_directories(folder)

@@ -35,7 +35,8 @@ def self_command(words: list[str]) -> int:
     elif name in SEED_COMMANDS:
         return seed_command(name, words[1:])
     else:
-        raise usage_error(f"'anycc self' has no command '{name}'\n{_USAGE[:-1]}")
+        fault = f"has no command '{name}'" if words else "needs a command"
+        raise usage_error(f"'anycc self' {fault}\n{_USAGE[:-1]}")
     return SUCCESS
 
 
