@@ -21,6 +21,7 @@ from anycc.opt.selects import form_selects
 from anycc.opt.simplify import simplify
 from anycc.opt.sinking import sink_values
 from anycc.opt.split_slots import split_slots
+from anycc.opt.stores import carry_stores_around_loops, remove_dead_stores
 from anycc.opt.switches import lower_switches
 from anycc.opt.tail_merging import merge_tails
 from anycc.opt.vector_loops import shortcut_vector_loops
@@ -69,6 +70,8 @@ BEFORE_UNWINDING: Final = [
     _COLD_BLOCKS,
     Pass("loop-rotation", rotate_loops),
     _CONTROL_FLOW,
+    Pass("dead-stores", remove_dead_stores),
+    Pass("carried-stores", carry_stores_around_loops),
     Pass("loop-idioms", shortcut_block_loops),
     Pass("vector-loops", shortcut_vector_loops, for_jit=True),
     _SIMPLIFY,

@@ -14,7 +14,7 @@ from anycc.backend.cil.tables import FIELD
 from anycc.backend.cil.translation import Translation
 from anycc.backend.cil.trees import Trees
 from anycc.backend.cil.variables import Variables
-from anycc.ir.fold import minimum, sign_extend
+from anycc.ir.fold import maximum, minimum, sign_extend
 from anycc.ir.function import Function, Inst
 from anycc.ir.module import HAS_LOOP
 from anycc.ir.ops import ATOMIC, CAUGHT, OPS, UNALIGNED, VOLATILE, Kind, Op
@@ -315,8 +315,7 @@ class Expressions:
         elif op is Op.FENCE:
             self._call_core(selection.FENCE)
         elif op is Op.BITCAST:
-            self.value(inst.args[0])
-            self._call_core(selection.BITCASTS[inst.ty])
+            self._bitcast(inst)
         elif op is Op.FLOAT_TO_SIGNED and self._has_loop:
             # Elsewhere the time saved would not repay compiling the routine.
             self.value(inst.args[0])
@@ -335,6 +334,22 @@ class Expressions:
         else:
             self.value(inst.args[0])
             self.code.ops(selection.TYPED_SUFFIXES[op, inst.ty])
+
+    def _bitcast(self, inst: Inst) -> None:
+        """Clearing a float's sign need not leave the float registers."""
+        bits = inst.args[0]
+        clears_sign = bits.op is Op.AND and bits.args[1].op is Op.CONST and bits.args[1].imm == maximum(bits.ty)
+        if (
+            clears_sign
+            and bits.args[0].op is Op.BITCAST
+            and all(self._is_inlined[part.id] for part in [bits, bits.args[0]])
+        ):
+            name = f"float{TYPES[inst.ty].bits}"
+            self.value(bits.args[0].args[0])
+            self._call_core(f"{name} System.Math::Abs({name})")
+        else:
+            self.value(bits)
+            self._call_core(selection.BITCASTS[inst.ty])
 
     def _formula(self, inst: Inst) -> None:
         ty = inst.args[0].ty

@@ -1,0 +1,72 @@
+"""Each pass does its job on the smallest program that needs it."""
+
+import re
+
+import pytest
+
+# Source, what the IR of `f` must hold, and what it must not.
+CASES = {
+    "structs are split": (
+        "struct P { int x, y; }; int f(int a) { struct P p = {a, 2}, q = p; return q.x + q.y; }",
+        "add %0, 2",
+        "slot|load|store|copy",
+    ),
+    "unions are split": (
+        "unsigned f(float x) { union { float f; unsigned u; } v = {x}; return v.u; }",
+        "bitcast",
+        "slot",
+    ),
+    "constants pass branches": ("int f(void) { int x = 1; if (x > 2) x = 7; return x * 5; }", "return 5", "branch"),
+    "values are shared": ("int f(int a, int b) { return (a * b) ^ (b * a); }", "return 0", "mul"),
+    "a branch settles a test": ("int f(int a) { if (a < 5) return a >= 5; return 0; }", "return 0", "sle"),
+    "a store feeds a load": ("int f(int *p) { p[0] = 3; p[1] = 4; return p[0]; }", "return 3", "load"),
+    "an alias keeps a load": ("int f(int *p, float *q) { *p = 3; *q = 4; return *p; }", "load", "return 3"),
+    "volatile is kept": ("int f(volatile int *p) { *p = 3; return *p; }", "load volatile", "return 3"),
+    "a dead store goes": ("void f(int *p) { *p = 3; *p = 4; }", "store i32 .*, 4", ", 3"),
+    "bytes are joined": (
+        "int f(unsigned char *p) { return p[0] << 24 | p[1] << 16 | p[2] << 8 | p[3]; }",
+        "bswap",
+        "u8",
+    ),
+    "a flag is threaded": (
+        "static int get(int *p, int *out) { if (!p) return 0; *out = *p; return 1; }"
+        "int f(int *p) { int v; return get(p, &v) ? v : -1; }",
+        "load",
+        "call|slot|phi .*: 1",
+    ),
+    "a dense switch is a table": (
+        "int g; void f(int a) { switch (a) { case 20: g++; case 21: g *= 3; case 22: g--; case 24: g *= g; } }",
+        "switch .* 4: ",
+        "24: ",
+    ),
+    "a sparse switch is tests": (
+        "int g; void f(long a) { switch (a) { case 1: g++; case 1000: g *= 3; case 1L << 40: g--; } }",
+        "eq",
+        "switch",
+    ),
+    "a fill loop gets a short cut": ("void f(int *p, int n) { while (n--) *p++ = 0; }", "fill", "vector"),
+    "a map gets a vector routine": (
+        "void f(float *p, int n) { for (int i = 0; i < n; i++) p[i] *= 2; }",
+        "vector",
+        "fill",
+    ),
+}
+
+
+def body_of_f(anycc, *sources):
+    files = [anycc.write(f"unit{index}.c", text) for index, text in enumerate(sources)]
+    text = anycc(*files, "-w", "--verify", "-shared", "--emit", "ir", "-o", "-").stdout
+    return re.search(r"^global @f\(.*?^}", text, re.DOTALL | re.MULTILINE)[0]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_pass(anycc, name):
+    source, wanted, unwanted = CASES[name]
+    body = body_of_f(anycc, source)
+    assert re.search(wanted, body), body
+    assert not re.search(unwanted, body), body
+
+
+def test_inlining_crosses_files(anycc):
+    body = body_of_f(anycc, "int twice(int); int f(void) { return twice(21); }", "int twice(int x) { return x + x; }")
+    assert "return 42" in body
