@@ -26,6 +26,7 @@ DEPRECATED: Final = 1 << 14
 NO_DISCARD: Final = 1 << 15
 COMMON: Final = 1 << 16
 VISIBLE: Final = 1 << 17
+NO_WRITES: Final = 1 << 18
 
 DEFAULT_PRIORITY: Final = 65535
 

@@ -24,6 +24,7 @@ def compile_c(
     The result holds the declarations.
     """
     cx = Context(options, module.model, diagnostics)
+    cx.on_dotnet = preprocessor.context.options.os == "dotnet"
     _declare_builtin_types(cx)
     translation_unit(Parser(cx, preprocessor))
     for pragma in preprocessor.weak_symbols:

@@ -99,6 +99,9 @@ int main(void) {
     atomics();
     SHOW(order * 1000 + other_name() + renamed() + per_thread++);
     SHOW(absent ? absent() : &absent_data == 0);
+    __builtin_prefetch(&edges[order++], 0, 3);
+    __builtin_prefetch(0);
+    SHOW(order);
     int passed;
     __asm__ volatile("" : "=r"(passed) : "0"(per_thread) : "memory");
     SHOW(passed);

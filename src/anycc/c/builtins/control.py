@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from anycc.c.attributes import NO_WRITES, Attributes
 from anycc.c.builtins.invocation import Invocation
 from anycc.c.builtins.library import library_function, setjmp_call
 from anycc.c.sema import calls, lvalues, names
@@ -9,8 +10,8 @@ from anycc.c.sema.constants import integer_constant
 from anycc.c.sema.context import Context
 from anycc.c.sema.conversions import is_lvalue, rvalue
 from anycc.c.sema.folding import is_constant, make_conversion
-from anycc.c.tree import AddressOf, Constant, Dereference, Expr, Name, Operator, Primitive, StringLiteral
-from anycc.c.types.model import UNKNOWN, Type, TypeKind
+from anycc.c.tree import AddressOf, Constant, Dereference, Expr, Function, Name, Operator, Primitive, StringLiteral
+from anycc.c.types.model import CONST, UNKNOWN, VOLATILE, Signature, Type, TypeKind, function_returning, qualify
 from anycc.c.types.spelling import describe
 from anycc.ir.builder import VARIADIC_CELL_SIZE
 
@@ -42,6 +43,22 @@ def simple(use: Invocation) -> Expr:
 def only_evaluate(use: Invocation) -> Expr:
     use.hold_rest(0)
     return use.cx.nothing(use.location)
+
+
+def prefetch(use: Invocation) -> Expr:
+    """Only the .NET back end has an instruction for it."""
+    cx = use.cx
+    type = cx.types.pointer_to(qualify(cx.types.void, CONST | VOLATILE))
+    address = use.hold(use.converted(0, type))
+    use.hold_rest(1)
+    if not cx.on_dotnet:
+        return cx.nothing(use.location)
+    if use.name not in cx.library:
+        signature = Signature([cx.temporary(type, use.location)], False, True)
+        marks = Attributes(use.location, NO_WRITES, cli_import="prefetch")
+        cx.library[use.name] = Function(use.name, use.location, function_returning(cx.types.void, signature), marks)
+    function = cx.library[use.name]
+    return calls.call(cx, Name(function.type, use.location, function), [address], use.location)
 
 
 def ignore(use: Invocation) -> Expr:

@@ -48,7 +48,7 @@ _SINGLES: Final = {
     "LINE": Builtin(control.source_line, 0, 0),
     "longjmp": Builtin(control.longjmp, 2, 2),
     "object_size": Builtin(control.object_size, 2, 2),
-    "prefetch": Builtin(control.only_evaluate, 1, 3),
+    "prefetch": Builtin(control.prefetch, 1, 3),
     "return_address": Builtin(control.return_address, 1, 1),
     "setjmp": Builtin(control.setjmp, 1, 1),
     "shuffle": Builtin(vectors.shuffle, 2, 3),

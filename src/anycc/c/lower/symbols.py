@@ -24,6 +24,7 @@ _SYMBOL_FLAGS: Final = [
     (attributes.COLD, ir.COLD),
     (attributes.NO_RETURN, ir.NO_RETURN),
     (attributes.HIDDEN, ir.HIDDEN),
+    (attributes.NO_WRITES, ir.NO_WRITES),
     (attributes.USED, ir.USED),
 ]
 

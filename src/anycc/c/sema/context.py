@@ -62,6 +62,7 @@ class Context:
     def __init__(self, options: COptions, model: DataModel, diagnostics: Diagnostics) -> None:
         self.options = options
         self.standard = options.standard
+        self.on_dotnet = False
         self.diagnostics = diagnostics
         self.types = TypeTable(model)
         self.scopes = Scopes()

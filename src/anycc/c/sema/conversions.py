@@ -218,6 +218,10 @@ def cast(cx: Context, type: Type, operand: Expr, location: int) -> Expr:
     source = value.type
     if source.is_error or target.is_error:
         return cx.invalid(location)
+    if target.is_void and isinstance(value, Name) and isinstance(value.target, Variable):
+        # `(void)name` only silences warnings; it is no use of the value.
+        if value.target.first_read == value.location:
+            value.target.first_read = 0
     if target.is_void or (target.record is not None and source.plain is target.plain):
         return Convert(target, location, value)
     if target.is_scalar and source.is_scalar and target.size != UNKNOWN:

@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from anycc.c.arithmetic.scalars import holds_every_value
 from anycc.c.sema.constants import address_difference, is_never_null, is_null_pointer_constant
 from anycc.c.sema.context import Context
 from anycc.c.sema.conversions import condition, promote, rvalue
@@ -16,13 +15,12 @@ from anycc.c.sema.folding import (
     make_unary,
     wrapped,
 )
+from anycc.c.sema.signs import check_signs
 from anycc.c.tree import (
     AddressOf,
-    Binary,
     Comma,
     Conditional,
     Constant,
-    Convert,
     Expr,
     Held,
     Let,
@@ -108,29 +106,11 @@ def _integer_binary(cx: Context, operator: Operator, left: Expr, right: Expr, lo
     if operator >= Operator.EQUAL:
         result = cx.types.signed_int
         if left.type.signed != right.type.signed and not type.signed:
-            _check_signs(cx, left, right, location)
+            check_signs(cx, operator, left, right, location)
     elif isinstance(right, Constant) and right.value == 0 and cx.unevaluated_depth == 0:
         if operator is Operator.DIVIDE or operator is Operator.REMAINDER:
             cx.warn("div-by-zero", location, "division by zero is undefined")
     return make_binary(cx, result, location, operator, convert(cx, left, type), convert(cx, right, type))
-
-
-def _check_signs(cx: Context, left: Expr, right: Expr, location: int) -> None:
-    signed = left if left.type.signed else right
-    if not _is_never_negative(signed) and cx.diagnostics.is_enabled("sign-compare"):
-        types = f"{describe(left.type)} and {describe(right.type)}"
-        cx.warn("sign-compare", location, f"comparison of integers of different signs: {types}")
-
-
-def _is_never_negative(value: Expr) -> bool:
-    if isinstance(value, Constant):
-        return value.value >= 0
-    if isinstance(value, Convert):
-        return not value.operand.type.signed and holds_every_value(value.type, value.operand.type)
-    if isinstance(value, Binary):
-        masked = value.operator is Operator.AND and isinstance(value.right, Constant) and value.right.value >= 0
-        return masked or value.operator >= Operator.EQUAL
-    return isinstance(value, Not) or isinstance(value, Logical)
 
 
 def _floating_binary(cx: Context, operator: Operator, left: Expr, right: Expr, location: int) -> Expr:
