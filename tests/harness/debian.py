@@ -15,7 +15,9 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "anyc
 PREPARATIONS = {
     "sqlite3": "./configure --disable-tcl && make sqlite3.c shell.c",
     "picosat": "./configure.sh && make config.h",
-    "libjpeg-turbo": "cmake -B build -DWITH_SIMD=0",
+    # The generated header must suit 32-bit builds too.
+    "libjpeg-turbo": "cmake -B build -DWITH_SIMD=0"
+    " && sed -i 's/define SIZEOF_SIZE_T .*/define SIZEOF_SIZE_T __SIZEOF_SIZE_T__/' build/jconfigint.h",
     "libyaml": "cmake -B build",
     "pcre2": "cd src && cp config.h.generic config.h && cp pcre2.h.generic pcre2.h"
     " && cp pcre2_chartables.c.dist pcre2_chartables.c",
