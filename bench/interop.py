@@ -41,6 +41,7 @@ def native_host(folder):
 
 
 def managed_host(anycc, flags):
+    flags = [*flags, "--arch", "wide"]  # Host.cs uses that set's pointer types.
     anycc.build("-shared", SOURCES / "short_call.c", *flags, output="ShortCall.dll")
     anycc.build("-shared", PROJECTS["sqlite"].tree / "sqlite3.c", *flags, output="Sqlite.dll")
     return build_host(anycc.folder / "ManagedHost.dll", libraries=["ShortCall.dll", "Sqlite.dll", "Anycc.Runtime.dll"])
