@@ -56,7 +56,7 @@ C_SOURCES = {
     "huge-literal": ("void *f(void) { return (char[1L << 40]){1}; }", "too large"),
     "huge-index": ("char x[] = {[1L << 40] = 1};", "bounds"),
     "huge-range": ("int x[5000][5000][20] = {[0 ... 4999][0 ... 4999][0 ... 19] = 1};", "ranges set"),
-    "many-huge-images": ("".join(f"char x{n}[1 << 27] = {{[(1 << 27) - 1] = 1}};" for n in range(99)), "reach over"),
+    "many-huge-images": ("".join(f"char x{n}[1 << 26] = {{[(1 << 26) - 1] = 1}};" for n in range(99)), "reach over"),
     "huge-range-of-stores": ("void f(int n) { int x[1 << 23] = {[0 ... (1 << 23) - 1] = n}; }", "ranges set"),
     "huge-alignment": ("_Alignas(1L << 40) int x;", "align"),
     "huge-vector": ("typedef char v __attribute__((vector_size(1L << 40)));", "vector"),

@@ -41,6 +41,8 @@ def test_the_program_is_the_same(anycc, name):
 
 @pytest.mark.parametrize("folder", ["dossier d'été 日本語 (1)", "latin-1 \udce9"], ids=["utf-8", "latin-1"])
 def test_all_at_once_in_a_folder_with_a_foreign_name(capped_anycc, folder):
+    if not folder.isprintable() and capped_anycc.command[-1].endswith(".dll"):
+        pytest.skip(".NET cannot name a file whose name is not UTF-8")
     saves = [SAVED_AS[name] for name in reversed(SAVED_AS) if name != "cr"]
     program = capped_anycc.build(write_sources(capped_anycc, saves, folder), "-g", "-MD")
     assert program.run().stdout == "42 8 split text"

@@ -16,7 +16,7 @@ MAX_VECTOR_LANES: Final = 1024
 MAX_OBJECT_SIZE: Final = (1 << 31) - 1
 """Of a variable. A type may be larger."""
 
-MAX_IMAGE_SIZE: Final = 1 << 28
+MAX_IMAGE_SIZE: Final = 1 << 27
 """Of all initialised objects of a unit together, each as far as the last value that it is given."""
 
 MAX_REPEATED_VALUES: Final = 1 << 24
