@@ -23,6 +23,11 @@ def test_dialect(capped_anycc, name):
     check_refusal(capped_anycc, "main.py", *PYTHON_SOURCES[name])
 
 
+def test_a_pipe_is_not_included(anycc):
+    anycc.write("main.c", '#include "/dev/stdin"\n')
+    assert "main.c:1:10: fatal error: /dev/stdin: a device or a pipe" in anycc("-E", "main.c", status=1).stderr
+
+
 def test_warnings_stop_but_errors_do_not(anycc):
     lines = anycc.refuse("char x[] = {" + "1000,\n" * 20_000 + "missing};", "-c").splitlines()
     assert sum(": warning: " in line for line in lines) == 10_000

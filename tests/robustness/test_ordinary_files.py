@@ -56,6 +56,11 @@ def test_utf_16_is_named(anycc, encoding, name, text):
     assert "UTF-16" in first_line
 
 
+@pytest.mark.parametrize("name", ["main.c", "main.py"])
+def test_a_pasted_no_break_space_is_named(anycc, name):
+    assert "U+00A0" in anycc.refuse("x =\u00a01;\n", name=name)
+
+
 def test_a_dialect_file_as_saved_on_windows(anycc):
     assert anycc.run_source(b"\xef\xbb\xbfif True:\r\n    print(1 + \\\r\n 2)", name="main.py").stdout == "3\n"
 

@@ -117,9 +117,7 @@ class Headers:
 
     def read(self, header: Header, location: int) -> bytes:
         try:
-            real = real_path(header.path)
-            if real.startswith("/dev/") and not any(real.startswith(device) for device in _FINITE_DEVICES):
-                self._diagnostics.fatal(location, f"{header.path}: a device cannot be included")
+            self._real_path(header, location)
             data = read_file(header.path)
         except OsError as error:
             self._diagnostics.fatal(location, f"{header.path}: {error.reason}")
@@ -129,7 +127,7 @@ class Headers:
     def load(self, header: Header, location: int) -> Contents:
         contents = header.contents
         if contents is None:
-            real = real_path(header.path)
+            real = self._real_path(header, location)
             contents = self._by_real_path.get(real)
             if contents is None:
                 contents = Contents(self._source_text(header.path, self.read(header, location), location))
@@ -143,6 +141,16 @@ class Headers:
         if exists(path):
             self._by_real_path[real_path(path)] = contents
         return Header(path, False, OFF_THE_PATH, contents)
+
+    def _real_path(self, header: Header, location: int) -> str:
+        """A pipe such as /dev/stdin exists, but has none."""
+        try:
+            real = real_path(header.path)
+        except OsError:
+            real = "/dev/"
+        if real.startswith("/dev/") and not any(real.startswith(device) for device in _FINITE_DEVICES):
+            self._diagnostics.fatal(location, f"{header.path}: a device or a pipe cannot be included")
+        return real
 
     def _source_text(self, path: str, data: bytes, location: int) -> bytes:
         encoding = unsupported_encoding(data)

@@ -61,7 +61,7 @@ _ADVICE: Final = {
     "map": "use a comprehension",
     "filter": "use a comprehension",
     "tuple": "a tuple has a fixed length; use a list",
-    "round": "use 'int(x + 0.5)'",
+    "round": "'int(x)' rounds towards zero",
     "format": "use an f-string",
     "open": "use 'anycc.lib.std.system'",
     "input": "use 'anycc.lib.std.system'",

@@ -7,6 +7,7 @@ from typing import Final
 from anycc.dialect.errors import DialectError
 from anycc.ir.position import make_position, position_column, position_file, position_line
 from anycc.lib.std.memory import SITE_LINE_BITS
+from anycc.support.text import decode_utf8
 
 
 class Kind(IntEnum):
@@ -171,8 +172,9 @@ class Lexer:
         while self.text[at : at + length] not in _SYMBOLS:
             length -= 1
             if length == 0:
-                hint = "; names must be ASCII" if ord(char) > 127 else ""
-                raise DialectError(self.position(at), f"unexpected byte 0x{ord(char):02x}{hint}")
+                hint = "; outside strings and comments all must be ASCII" if ord(char) > 127 else ""
+                code_point, _ = decode_utf8(self.text, at)
+                raise DialectError(self.position(at), f"unexpected character U+{code_point:04X}{hint}")
         self.add(Kind.SYMBOL, self.text[at : at + length], at)
         if char in "([{":
             self.brackets.append(self.tokens[-1])
