@@ -68,7 +68,7 @@ def test_wheel(repository, tmp_path):
 
 
 def test_git_url_with_the_cross_extra(repository, tmp_path):
-    anycc = Installation(tmp_path, f"anycc[cross] @ git+{repository.as_uri()}")
+    anycc = Installation(tmp_path, f"anycc[cross] @ git+file://localhost{repository}")
     assert anycc("run", "hello.c").stdout == "Hello, world!\n"
     anycc("hello.c", "-target", f"{os.uname().machine}-linux", "-o", "hello", PATH=tmp_path / "nothing")
     assert anycc(command=tmp_path / "hello").stdout == "Hello, world!\n"
