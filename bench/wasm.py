@@ -19,7 +19,10 @@ FLAGS = f"-target wasm32-wasi -O2 -w -s {SETJMP} {EMULATIONS} {LINKING}"
 PROJECT_FLAGS = {
     "lua": "-DL_tmpnam=32",
     "picosat": "-DNGETRUSAGE",
-    "sqlite": "-DSQLITE_OMIT_WAL -DSQLITE_OMIT_POPEN -DSQLITE_NOHAVE_SYSTEM",
+    # WASI has no file locks or owners. The names let that code compile, and `unix-none` does not use it.
+    "sqlite": '-DSQLITE_OMIT_WAL -DSQLITE_OMIT_POPEN -DSQLITE_NOHAVE_SYSTEM -DSQLITE_DEFAULT_UNIX_VFS="unix-none"'
+    " -DF_RDLCK=0 -DF_WRLCK=1 -DF_UNLCK=2 -DF_GETLK=5 -DF_SETLK=6 -Dfchown=fsync -Dgeteuid=getpid",
+    "zstd": "-include stdio.h",
 }
 
 
