@@ -7,6 +7,7 @@ from typing import Final
 
 from anycc.backend.cil import signatures
 from anycc.backend.cil.assembler import Assembler
+from anycc.backend.cil.byte_scans import BYTE_SCANS, scan_code, vector_size_code
 from anycc.backend.cil.code import Code
 from anycc.backend.cil.notation import CliType, Member, Notation, NotationError, Passing
 from anycc.backend.cil.routines import MARSHAL
@@ -123,6 +124,11 @@ class _Binder:
             self._take_number(NINT)
             self._emit(f"call @{_ROUTINE_IMPORTS[notation.word()]}")
             self._give_number(VOID)
+        elif notation.accept_word("vector_size"):
+            self._emit(vector_size_code())
+            self._give_number(signatures.INT32)
+        elif notation.accept_word("mark"):
+            self._mark(notation.word())
         elif notation.accept_word("is"):
             self._take(handle)
             self._emit(f"isinst {self._token(notation.owner())}; ldnull; cgt.un")
@@ -144,6 +150,17 @@ class _Binder:
         else:
             return self._call(notation.method())
         return 0
+
+    def _mark(self, test: str) -> None:
+        if test not in BYTE_SCANS:
+            raise NotationError(f"'{test}' is not a test that 'mark' knows")
+        scan = BYTE_SCANS[test]
+        for name, operand in [("first", NINT), ("second", signatures.UINT8 if scan.takes_byte else NINT)]:
+            self._assembler.add_local(name, operand)
+            self._take_number(operand)
+            self._emit(f"stloc {name}")
+        self._emit(scan_code(scan))
+        self._give_number(signatures.UINT64)
 
     def _call(self, member: Member) -> int:
         self._take_inputs(member, member.has_this)

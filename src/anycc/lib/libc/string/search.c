@@ -2,14 +2,7 @@
 #include "string/word.h"
 #include <string.h>
 
-static NOINLINE char *find_byte_or_end_in_long(const char *at, u8 byte) {
-    for (;; at += rest_of_page(at)) {
-        int index = __sys_find_either(at, rest_of_page(at), byte, 0);
-        if (index >= 0) return (char *)at + index;
-    }
-}
-
-char *__find_byte_or_end(const char *text, int byte) {
+static NOINLINE char *find_by_words(const char *text, u8 byte) {
     u64 pattern = repeat_byte(byte);
     size_t skipped = (size_t)text % WORD;
     const char *at = text - skipped;
@@ -17,11 +10,15 @@ char *__find_byte_or_end(const char *text, int byte) {
     u64 marks = zero_bytes(word | before) | zero_bytes((word ^ pattern) | before);
     while (!marks) {
         at += WORD;
-        if (at - text >= SHORT_RUN && use_vectors(1)) return find_byte_or_end_in_long(at, byte);
+        if (use_vectors()) return __vector_strchrnul(at, byte);
         word = load_word(at);
         marks = zero_bytes(word) | zero_bytes(word ^ pattern);
     }
     return (char *)at + first_marked(marks);
+}
+
+char *__find_byte_or_end(const char *text, int byte) {
+    return vectors_are_on() ? __vector_strchrnul(text, byte) : find_by_words(text, byte);
 }
 
 char *strchr(const char *text, int byte) {
@@ -42,13 +39,18 @@ size_t strspn(const char *text, const char *accepted) {
     return length;
 }
 
-size_t strcspn(const char *text, const char *stops) {
-    if (!stops[0] || !stops[1]) return __find_byte_or_end(text, stops[0]) - text;
+static NOINLINE size_t find_stop_by_table(const char *text, const char *stops) {
     bool is_stop[256] = {true};
     for (; *stops; stops++) is_stop[(u8)*stops] = true;
     size_t length = 0;
     while (!is_stop[(u8)text[length]]) length++;
     return length;
+}
+
+size_t strcspn(const char *text, const char *stops) {
+    if (!stops[0] || !stops[1]) return __find_byte_or_end(text, stops[0]) - text;
+    int length = use_vectors() ? __vector_short_strcspn(text, stops) : -1;
+    return length >= 0 ? (size_t)length : find_stop_by_table(text, stops);
 }
 
 char *strpbrk(const char *text, const char *stops) {
@@ -130,25 +132,19 @@ static NOINLINE void *search_two_way(const u8 *haystack, size_t size, const u8 *
     return NULL;
 }
 
-/* The system's search is quadratic at worst, so it gets only short needles. */
-#define SHORT_NEEDLE 64
-
-static NOINLINE void *find_run_in_long(const u8 *haystack, int size, const u8 *needle, int length) {
-    int index = __sys_find_run(haystack, size, needle, length);
-    return index < 0 ? NULL : (void *)(haystack + index);
-}
-
 /* Tries the places where the first and last bytes match, until too many of them prove false. */
 void *__find_bytes(const void *bytes, size_t size, const void *sought, size_t length) {
     const u8 *haystack = bytes, *needle = sought;
     if (length > size) return NULL;
     if (length <= 1) return length ? memchr(haystack, needle[0], size) : (void *)haystack;
-    if (size > 2 * SHORT_RUN && size <= __INT_MAX__ && length <= SHORT_NEEDLE && use_vectors(size / WORD))
-        return find_run_in_long(haystack, size, needle, length);
     u64 first = repeat_byte(needle[0]), last = repeat_byte(needle[length - 1]);
     size_t places = size - length + 1, wasted = 0;
     for (size_t at = 0; at < places; at++) {
         for (; at + WORD < places; at += WORD) {
+            if (places - at >= LARGEST_VECTOR && use_vectors()) {
+                at += __vector_skip_to_pair(haystack + at, places - at, needle[0], needle[length - 1], length - 1);
+                break;
+            }
             u64 marks = zero_bytes((load_word(haystack + at) ^ first) | (load_word(haystack + at + length - 1) ^ last));
             if (!marks) continue;
             at += first_marked(marks);
@@ -169,7 +165,7 @@ void *memmem(const void *haystack, size_t size, const void *needle, size_t lengt
 /* The haystack is measured in growing pieces, so an early match does not pay for a long string. */
 char *strstr(const char *haystack, const char *needle) {
     size_t length = strlen(needle);
-    for (size_t piece = 2 * length + 256;; piece += piece / 2) {
+    for (size_t piece = 2 * length + 512;; piece = MIN(4 * piece, 2 * length + 16384)) {
         size_t size = __bounded_length(haystack, piece);
         char *found = __find_bytes(haystack, size, needle, length);
         if (found || size < piece) return found;

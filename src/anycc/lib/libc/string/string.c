@@ -3,17 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-size_t strlen(const char *text) {
+static NOINLINE size_t measure_by_words(const char *text) {
     size_t skipped = (size_t)text % WORD;
     const char *at = text - skipped;
     u64 marks = zero_bytes(load_word(at) | ((1ULL << skipped * 8) - 1));
     while (!marks) {
         at += WORD;
-        if (at - text >= SHORT_RUN && use_vectors(1)) return (char *)__find_in_long(at, 0, -1) - text;
+        if (use_vectors()) return at - text + __vector_strlen(at);
         marks = zero_bytes(load_word(at));
     }
     return at + first_marked(marks) - text;
 }
+
+size_t strlen(const char *text) { return vectors_are_on() ? __vector_strlen(text) : measure_by_words(text); }
 
 size_t __bounded_length(const char *text, size_t limit) {
     const char *end = memchr(text, 0, limit);
@@ -23,7 +25,8 @@ size_t __bounded_length(const char *text, size_t limit) {
 size_t strnlen(const char *text, size_t limit) { return __bounded_length(text, limit); }
 
 INLINE char *copy_string(char *to, const char *from) {
-    size_t length = strlen(from);
+    if (vectors_are_on()) return __vector_stpcpy(to, from);
+    size_t length = measure_by_words(from);
     memcpy(to, from, length + 1);
     return to + length;
 }
@@ -69,18 +72,7 @@ char *__duplicate(const char *text, size_t length) {
 char *strdup(const char *text) { return __duplicate(text, strlen(text)); }
 char *strndup(const char *text, size_t limit) { return __duplicate(text, __bounded_length(text, limit)); }
 
-/* Compares strings that agree so far, up to the nearer end of a page at a time. */
-static NOINLINE int compare_long(const u8 *a, const u8 *b, size_t limit) {
-    for (size_t step; (step = MIN(limit, MIN(rest_of_page(a), rest_of_page(b)))); a += step, b += step, limit -= step) {
-        int end = __sys_find_byte(a, step, 0), size = end < 0 ? (int)step : end + 1;
-        int order = __sys_compare(a, size, b, size);
-        if (order || end >= 0) return order;
-    }
-    return 0;
-}
-
-int strcmp(const char *left, const char *right) {
-    const u8 *a = (const u8 *)left, *b = (const u8 *)right;
+static NOINLINE int compare_by_words(const u8 *a, const u8 *b) {
     for (;;) {
         if (likely(word_fits_page(a) && word_fits_page(b))) {
             u64 word = load_word(a);
@@ -88,7 +80,7 @@ int strcmp(const char *left, const char *right) {
             if (marks) return a[first_marked(marks)] - b[first_marked(marks)];
             a += WORD;
             b += WORD;
-            if (a - (const u8 *)left >= 2 * SHORT_RUN && use_vectors(1)) return compare_long(a, b, -1);
+            if (use_vectors()) return __vector_strcmp(a, b);
         } else {
             if (*a != *b || !*a) return *a - *b;
             a++;
@@ -97,8 +89,12 @@ int strcmp(const char *left, const char *right) {
     }
 }
 
-int strncmp(const char *left, const char *right, size_t limit) {
+int strcmp(const char *left, const char *right) {
     const u8 *a = (const u8 *)left, *b = (const u8 *)right;
+    return vectors_are_on() ? __vector_strcmp(a, b) : compare_by_words(a, b);
+}
+
+static NOINLINE int compare_start_by_words(const u8 *a, const u8 *b, size_t limit) {
     for (size_t at = 0; at < limit;) {
         if (likely(word_fits_page(a + at) && word_fits_page(b + at))) {
             u64 word = load_word(a + at);
@@ -108,14 +104,18 @@ int strncmp(const char *left, const char *right, size_t limit) {
                 return at < limit ? a[at] - b[at] : 0;
             }
             at += WORD;
-            if (at >= 2 * SHORT_RUN && at < limit && use_vectors(1))
-                return compare_long(a + at, b + at, limit - at);
+            if (at < limit && use_vectors()) return __vector_strncmp(a + at, b + at, limit - at);
         } else {
             if (a[at] != b[at] || !a[at]) return a[at] - b[at];
             at++;
         }
     }
     return 0;
+}
+
+int strncmp(const char *left, const char *right, size_t limit) {
+    const u8 *a = (const u8 *)left, *b = (const u8 *)right;
+    return vectors_are_on() ? __vector_strncmp(a, b, limit) : compare_start_by_words(a, b, limit);
 }
 
 int __compare_folded(const char *a, const char *b, size_t limit) {

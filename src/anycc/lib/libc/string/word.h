@@ -2,17 +2,9 @@
 #ifndef ANYCC_WORD_H
 #define ANYCC_WORD_H
 
-#include "sys/sys.h"
-#include "sys/bytes.h"
+#include "string/vector.h"
 
 #define WORD 8
-
-/* After this many bytes, the system's vector routines repay their call. */
-#define SHORT_RUN 32
-
-/* Their first use costs a millisecond or two, so they wait until that much work has been done without them. */
-#define WORK_BEFORE_VECTORS 200000
-extern size_t __work_without_vectors;
 
 #define LOW_BITS 0x0101010101010101ULL
 #define HIGH_BITS 0x8080808080808080ULL
@@ -24,11 +16,6 @@ struct __attribute__((packed, may_alias)) unaligned_word {
 struct __attribute__((packed, may_alias)) unaligned_half {
     u32 value;
 };
-
-INLINE bool use_vectors(size_t words) {
-    if (!__sys_has_vectors()) return false;
-    return __work_without_vectors >= WORK_BEFORE_VECTORS || (__work_without_vectors += words) >= WORK_BEFORE_VECTORS;
-}
 
 /* The first byte is the lowest, whatever the machine's byte order. */
 INLINE u64 load_word(const void *address) {
@@ -44,8 +31,33 @@ INLINE u64 repeat_byte(int byte) { return (u8)byte * LOW_BITS; }
 INLINE u64 zero_bytes(u64 word) { return (word - LOW_BITS) & ~word & HIGH_BITS; }
 INLINE size_t first_marked(u64 marks) { return (unsigned)__builtin_ctzll(marks) / 8; }
 
+#define AT(Type, address) (((struct unaligned_##Type *)(address))->value)
+
+#define SHORT_MOVE (4 * WORD)
+
+/* Everything is loaded before anything is stored. Pieces from the two ends may cover the same bytes. */
+INLINE void move_short(u8 *to, const u8 *from, size_t size) {
+    if (size >= WORD) {
+        size_t inner = size > 2 * WORD ? WORD : 0, last = size - WORD;
+        u64 a = AT(word, from), b = AT(word, from + inner), c = AT(word, from + last - inner),
+            d = AT(word, from + last);
+        AT(word, to) = a;
+        AT(word, to + inner) = b;
+        AT(word, to + last - inner) = c;
+        AT(word, to + last) = d;
+    } else if (size >= 4) {
+        u32 a = AT(half, from), b = AT(half, from + size - 4);
+        AT(half, to) = a;
+        AT(half, to + size - 4) = b;
+    } else if (size) {
+        u8 a = from[0], b = from[size / 2], c = from[size - 1];
+        to[0] = a;
+        to[size / 2] = b;
+        to[size - 1] = c;
+    }
+}
+
 char *__find_byte_or_end(const char *text, int byte);
-void *__find_in_long(const void *bytes, u8 byte, size_t size); /* memchr, if the system has vectors */
 void *__find_last_byte(const void *bytes, int byte, size_t size);
 void *__find_bytes(const void *haystack, size_t size, const void *needle, size_t length);
 

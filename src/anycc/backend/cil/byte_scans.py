@@ -1,0 +1,61 @@
+"""The imports that test a vector of bytes at once, for the C library's string routines.
+
+Each has a branch for every width of vector. The JIT keeps only the one that the machine runs best.
+"""
+
+from dataclasses import dataclass
+from typing import Final
+
+_VECTOR: Final = "[System.Runtime.Intrinsics]System.Runtime.Intrinsics.Vector"
+_WIDTHS: Final = [512, 256, 128]
+
+
+@dataclass(frozen=True)
+class ByteScan:
+    takes_byte: bool  # The second argument is a byte, not an address.
+    steps: str  # In postfix order. They leave a vector whose marked bytes are all ones.
+
+
+BYTE_SCANS: Final = {
+    "equal": ByteScan(True, "first byte Equals"),
+    "equal_or_zero": ByteScan(True, "first byte Xor first Min zero Equals"),
+    "unequal": ByteScan(False, "first second Equals OnesComplement"),
+    "unequal_or_zero": ByteScan(False, "first second Equals first BitwiseAnd zero Equals"),
+}
+
+
+def vector_size_code() -> str:
+    """Push the size in bytes of the vectors that the scans use, or 0 if the machine has none."""
+    return _by_width([f"ldc {bits // 8}" for bits in _WIDTHS], "ldc 0")
+
+
+def scan_code(scan: ByteScan) -> str:
+    """Push a uint64 with a bit for each byte. The operands are the locals `first` and `second`."""
+    return _by_width([_scan_at_width(scan, bits) for bits in _WIDTHS], "ldc.i8 0")
+
+
+def _by_width(branches: list[str], otherwise: str) -> str:
+    lines: list[str] = []
+    for bits, branch in zip(_WIDTHS, branches):
+        lines.append(f"call bool {_VECTOR}{bits}::get_IsHardwareAccelerated(); brfalse not{bits}")
+        lines.append(f"{branch}; br chosen; not{bits}:")
+    return "; ".join(lines) + f"; {otherwise}; chosen:"
+
+
+def _scan_at_width(scan: ByteScan, bits: int) -> str:
+    owner = f"{_VECTOR}{bits}"
+    vector = f"valuetype {owner}`1<!!0>"
+    load = f"call {vector} {owner}::Load<uint8>(!!0*)"
+    repeat = f"call valuetype {owner}`1<uint8> {owner}::Create(uint8)"
+    special = {
+        "first": f"ldloc first; {load}",
+        "second": f"ldloc second; {load}",
+        "byte": f"ldloc second; {repeat}",
+        "zero": f"ldc 0; {repeat}",
+        "OnesComplement": f"call {vector} {owner}::OnesComplement<uint8>({vector})",
+    }
+    lines: list[str] = []
+    for step in scan.steps.split(" "):
+        lines.append(special.get(step, f"call {vector} {owner}::{step}<uint8>({vector}, {vector})"))
+    lines.append(f"call uint{64 if bits == 512 else 32} {owner}::ExtractMostSignificantBits<uint8>({vector}); conv.u8")
+    return "; ".join(lines)

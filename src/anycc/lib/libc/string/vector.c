@@ -1,0 +1,147 @@
+/* The loops over vectors. A load may run past the end of an object, but never into another page. */
+#include "string/word.h"
+
+#define VECTOR ((size_t)__sys_vector_size())
+#define GROUP (4 * VECTOR)
+#define NO_LIMIT ((size_t)-1)
+
+/* Whether a zero byte ends the search too. */
+enum operand { BYTES, STRING };
+
+bool __vectors_are_on;
+size_t __words_without_vectors;
+
+NOINLINE bool __start_vectors(void) {
+    __words_without_vectors = 0;
+    return __vectors_are_on = VECTOR != 0;
+}
+
+INLINE size_t first_bit(u64 marks) { return (unsigned)__builtin_ctzll(marks); }
+INLINE bool is_within(size_t at, size_t size) { return size == NO_LIMIT || at < size; }
+INLINE bool vector_fits_page(const void *at) { return ((size_t)at & (PAGE_SIZE - 1)) <= PAGE_SIZE - VECTOR; }
+INLINE size_t past_boundary(const void *at, size_t unit) { return (size_t)at & (unit - 1); }
+
+/* With this mark added, no branch depends on what lies beyond a short object. */
+INLINE u64 mark_end(size_t size) { return size != NO_LIMIT && size < VECTOR ? 1ULL << size : 0; }
+
+INLINE u64 mark_byte(const u8 *at, u8 byte, enum operand kind) {
+    return kind == STRING ? __sys_mark_equal_or_zero(at, byte) : __sys_mark_equal(at, byte);
+}
+
+INLINE bool group_has_byte(const u8 *at, u8 byte, enum operand kind) {
+    return mark_byte(at, byte, kind) | mark_byte(at + VECTOR, byte, kind) | mark_byte(at + 2 * VECTOR, byte, kind) |
+           mark_byte(at + 3 * VECTOR, byte, kind);
+}
+
+/* The byte's index, or at least `size`. That is not 0, and may overstate the object [C17 7.24.5.1]. */
+INLINE size_t find_byte(const u8 *start, u8 byte, size_t size, enum operand kind) {
+    u64 marks;
+    if (likely(vector_fits_page(start))) {
+        marks = mark_byte(start, byte, kind) | mark_end(size);
+        if (likely(marks)) return first_bit(marks);
+    }
+    size_t skipped = past_boundary(start, VECTOR);
+    const u8 *at = start - skipped;
+    if ((marks = mark_byte(at, byte, kind) >> skipped)) return first_bit(marks);
+    do {
+        at += VECTOR;
+        if (past_boundary(at, GROUP) == 0)
+            while (is_within(at - start, size) && !group_has_byte(at, byte, kind)) at += GROUP;
+        if (!is_within(at - start, size)) return size;
+    } while (!(marks = mark_byte(at, byte, kind)));
+    return at - start + first_bit(marks);
+}
+
+NOINLINE size_t __vector_strlen(const char *text) { return find_byte((const u8 *)text, 0, NO_LIMIT, BYTES); }
+
+NOINLINE char *__vector_stpcpy(char *to, const char *from) {
+    size_t length = find_byte((const u8 *)from, 0, NO_LIMIT, BYTES);
+    if (likely(length < SHORT_MOVE))
+        move_short((u8 *)to, (const u8 *)from, length + 1);
+    else
+        __builtin_memcpy(to, from, length + 1);
+    return to + length;
+}
+
+NOINLINE char *__vector_strchrnul(const char *text, u8 byte) {
+    return (char *)text + find_byte((const u8 *)text, byte, NO_LIMIT, STRING);
+}
+
+NOINLINE void *__vector_memchr(const void *bytes, u8 byte, size_t size) {
+    size_t at = size ? find_byte(bytes, byte, size, BYTES) : 0;
+    return at < size ? (u8 *)bytes + at : NULL;
+}
+
+INLINE u64 mark_difference(const u8 *a, const u8 *b, enum operand kind) {
+    return kind == STRING ? __sys_mark_unequal_or_zero(a, b) : __sys_mark_unequal(a, b);
+}
+
+INLINE bool group_differs(const u8 *a, const u8 *b, enum operand kind) {
+    return mark_difference(a, b, kind) | mark_difference(a + VECTOR, b + VECTOR, kind) |
+           mark_difference(a + 2 * VECTOR, b + 2 * VECTOR, kind) |
+           mark_difference(a + 3 * VECTOR, b + 3 * VECTOR, kind);
+}
+
+/* The index of the first difference, or at least `size`. It goes up to the nearer end of a page at a time. */
+INLINE size_t find_difference(const u8 *a, const u8 *b, size_t size, enum operand kind) {
+    size_t at = 0;
+    u64 marks;
+    if (likely(size && vector_fits_page(a) && vector_fits_page(b))) {
+        marks = mark_difference(a, b, kind) | mark_end(size);
+        if (likely(marks)) return first_bit(marks);
+        at = VECTOR - past_boundary(a, VECTOR);
+    }
+    while (is_within(at, size)) {
+        size_t end = at + MIN(rest_of_page(a + at), rest_of_page(b + at));
+        if (end < VECTOR) {
+            for (; at < end; at++)
+                if (a[at] != b[at] || (kind == STRING && !a[at])) return at;
+            continue;
+        }
+        size_t stop = MIN(end, size);
+        while (at + GROUP <= stop && !group_differs(a + at, b + at, kind)) at += GROUP;
+        for (; at < stop; at += VECTOR) {
+            at = MIN(at, end - VECTOR); /* The last vector overlaps the one before it. */
+            if ((marks = mark_difference(a + at, b + at, kind))) return at + first_bit(marks);
+        }
+    }
+    return size;
+}
+
+INLINE int compare(const u8 *a, const u8 *b, size_t size, enum operand kind) {
+    size_t at = find_difference(a, b, size, kind);
+    return is_within(at, size) ? a[at] - b[at] : 0;
+}
+
+NOINLINE int __vector_memcmp(const u8 *a, const u8 *b, size_t size) { return compare(a, b, size, BYTES); }
+NOINLINE int __vector_strcmp(const u8 *a, const u8 *b) { return compare(a, b, NO_LIMIT, STRING); }
+NOINLINE int __vector_strncmp(const u8 *a, const u8 *b, size_t limit) { return compare(a, b, limit, STRING); }
+
+NOINLINE size_t __vector_trim(const u8 *bytes, u8 byte, size_t size) {
+    for (; size >= VECTOR; size -= VECTOR) {
+        u64 marks = __sys_mark_equal(bytes + size - VECTOR, byte);
+        if (marks) return size - VECTOR + (64 - __builtin_clzll(marks));
+    }
+    return size;
+}
+
+INLINE u64 mark_pair(const u8 *at, u8 first, u8 last, size_t distance) {
+    return __sys_mark_equal(at, first) & __sys_mark_equal(at + distance, last);
+}
+
+NOINLINE size_t __vector_skip_to_pair(const u8 *bytes, size_t places, u8 first, u8 last, size_t distance) {
+    const u8 *at = bytes, *final = bytes + places - VECTOR;
+    u64 marks = mark_pair(at, first, last, distance);
+    if (marks) return first_bit(marks);
+    for (at += VECTOR - past_boundary(at, VECTOR); at < final; at += VECTOR)
+        if ((marks = mark_pair(at, first, last, distance))) return at - bytes + first_bit(marks);
+    marks = mark_pair(final, first, last, distance);
+    return marks ? final - bytes + first_bit(marks) : places - 1;
+}
+
+NOINLINE int __vector_short_strcspn(const char *text, const char *stops) {
+    if (!vector_fits_page(text)) return -1;
+    u64 marks = __sys_mark_equal(text, 0);
+    for (; *stops; stops++) marks |= __sys_mark_equal(text, *stops);
+    return marks ? (int)first_bit(marks) : -1;
+}
