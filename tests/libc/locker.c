@@ -11,6 +11,8 @@ int main(int argc, char **argv) {
         struct flock range = {type == 'r' ? F_RDLCK : type == 'w' ? F_WRLCK : F_UNLCK, SEEK_SET, start, length};
         if (command[0] == 'c')
             printf("closed %d\n", close(open(argv[1], O_RDONLY)));
+        else if (command[0] == 'l' && lseek(fd, start, SEEK_SET) == start)
+            puts(lockf(fd, type == 'w' ? F_TLOCK : F_ULOCK, length) == 0 ? "done" : "busy");
         else if (fcntl(fd, command[0] == 's' ? F_SETLK : F_GETLK, &range) != 0)
             puts(errno == EAGAIN ? "busy" : "failed");
         else

@@ -180,7 +180,8 @@ def lock_dialogue(first, second, path):
     ):
         for _ in range(1500):
             process = chance.choice([a, b])
-            verb = chance.choices(["set r", "set w", "set u", "get r", "get w", "close -"], [6, 4, 10, 6, 6, 1])[0]
+            verbs = ["set r", "set w", "set u", "get r", "get w", "lockf w", "lockf u", "close -"]
+            verb = chance.choices(verbs, [6, 4, 10, 6, 6, 1, 2, 1])[0]
             command = f"{verb} {chance.randrange(20)} {chance.randrange(6)}"
             print(command, file=process.stdin)
             answers.append((command, process.stdout.readline()))

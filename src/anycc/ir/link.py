@@ -43,6 +43,7 @@ def link(name: str, inputs: LinkInputs, kind: LinkKind, diagnostics: Diagnostics
     linker = _Linker(Module(name, first.model), diagnostics)
     if kind is LinkKind.PROGRAM:
         linker.module.global_symbol("main")
+        linker.module.files.append(first.files[0] if first.files else first.name)  # where a missing main is reported
     for module in inputs.objects:
         linker.add(module, is_library=False)
     linker.add_wanted(inputs.archive_members)
@@ -59,8 +60,7 @@ def report_missing(module: Module, diagnostics: Diagnostics) -> None:
             _report(module, diagnostics, symbol.position, symbol.unsupported)
         elif not symbol.is_defined() and symbol.foreign is None:
             if symbol.name == "main":
-                start = f"{module.files[0]}" if module.files else module.name
-                diagnostics.error_at(start, 1, 1, "undefined reference to 'main'; a library needs -shared")
+                diagnostics.error_at(module.files[0], 1, 1, "undefined reference to 'main'; a library needs -shared")
             else:
                 _report(module, diagnostics, symbol.position, f"undefined reference to '{symbol.name}'")
 

@@ -165,6 +165,10 @@ class Module:
             self.globals[symbol.name] = symbol
         return symbol
 
+    def code_size(self) -> int:
+        """In instructions."""
+        return sum([symbol.body.size for symbol in self.symbols if symbol.body is not None])
+
     def file_number(self, path: str) -> int:
         number = self.file_numbers.get(path, -1)
         if number < 0:

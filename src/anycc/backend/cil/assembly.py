@@ -97,6 +97,7 @@ def _declare_functions(metadata: Metadata, module: Module, name_the_width: bool,
     prefix = f"C{module.model.pointer_size * 8}" if name_the_width else "C"
     owner = 0
     count = 0
+    program_size = module.code_size()
     for symbol in module.symbols:
         if symbol.signature is None or symbol.index in shared or (symbol.foreign is not None and symbol.body is None):
             continue
@@ -105,7 +106,7 @@ def _declare_functions(metadata: Metadata, module: Module, name_the_width: bool,
         count += 1
         signature = function_signature(symbol.signature)
         methods[symbol.index] = metadata.add_method(
-            owner, "assembly static" + implementation_flags(symbol), symbol.name, signature
+            owner, "assembly static" + implementation_flags(symbol, program_size), symbol.name, signature
         )
     return methods
 

@@ -26,14 +26,18 @@ RUNTIME_CONFIG: Final = """{
 """
 
 _SMALLEST_KERNEL: Final = 60  # IR instructions. A smaller one is called often, or changes over cheaply.
+_SMALLEST_SHARE: Final = 300  # of the program. A large one has many small loops, which would slow its start.
 _INSTRUCTIONS_PER_CALL: Final = 40
 
 
-def implementation_flags(symbol: Symbol) -> str:
+def implementation_flags(symbol: Symbol, program_size: int) -> str:
     body = symbol.body
     flags = " noinlining" if symbol.flags & NO_INLINE else ""
     if body is None or not body.flags & HAS_LOOP or symbol.flags & COLD:
         return flags
     calls = sum([1 for callee in body.calls if callee.body is not None])  # Most imports become a few instructions.
-    is_kernel = body.size >= _SMALLEST_KERNEL and calls * _INSTRUCTIONS_PER_CALL <= body.size
+    is_kernel = (
+        body.size >= max(_SMALLEST_KERNEL, program_size // _SMALLEST_SHARE)
+        and calls * _INSTRUCTIONS_PER_CALL <= body.size
+    )
     return flags + " aggressiveoptimization" if is_kernel else flags

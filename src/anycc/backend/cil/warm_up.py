@@ -57,7 +57,7 @@ def _guarded(steps: list[str]) -> str:
 
 def _likely_functions(translation: Translation) -> list[Symbol]:
     module = translation.module
-    if sum([symbol.body.size for symbol in module.symbols if symbol.body is not None]) < _SMALLEST_PROGRAM:
+    if module.code_size() < _SMALLEST_PROGRAM:
         return []
     chances = _chances(module)
     likely = [

@@ -23,6 +23,11 @@ typedef __PTRDIFF_TYPE__ intptr_t;
 #define W_OK 2
 #define R_OK 4
 
+#define F_ULOCK 0
+#define F_LOCK 1
+#define F_TLOCK 2
+#define F_TEST 3
+
 #define _SC_CLK_TCK 2
 #define _SC_OPEN_MAX 4
 #define _SC_PAGESIZE 30
@@ -40,6 +45,7 @@ int dup(int);
 int dup2(int, int);
 int pipe(int[2]);
 int isatty(int);
+int lockf(int, int, off_t);
 int fsync(int);
 int fdatasync(int);
 int ftruncate(int, off_t);

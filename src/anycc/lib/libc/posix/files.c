@@ -83,6 +83,14 @@ int fcntl(int fd, int command, ...) {
     return posix_result(result);
 }
 
+int lockf(int fd, int command, off_t length) {
+    static const int requests[] = {[F_ULOCK] = F_SETLK, [F_LOCK] = F_SETLKW, [F_TLOCK] = F_SETLK, [F_TEST] = F_GETLK};
+    if ((unsigned)command >= COUNT_OF(requests)) return posix_result(-EINVAL);
+    struct flock range = {.l_type = command == F_ULOCK ? F_UNLCK : F_WRLCK, .l_whence = SEEK_CUR, .l_len = length};
+    int result = __sys_record_lock(fd, requests[command], &range);
+    return posix_result(result == 0 && command == F_TEST && range.l_type != F_UNLCK ? -EACCES : result);
+}
+
 /* Mappings */
 
 void *mmap(void *hint, size_t size, int protection, int flags, int fd, off_t offset) {
