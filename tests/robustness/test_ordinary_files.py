@@ -61,6 +61,10 @@ def test_a_pasted_no_break_space_is_named(anycc, name):
     assert "U+00A0" in anycc.refuse("x =\u00a01;\n", name=name)
 
 
+def test_a_source_from_a_pipe(anycc):
+    assert anycc("-E", "-P", "-x", "c", "/dev/stdin", stdin="#define A 42\nA\n").stdout.split() == ["42"]
+
+
 def test_a_dialect_file_as_saved_on_windows(anycc):
     assert anycc.run_source(b"\xef\xbb\xbfif True:\r\n    print(1 + \\\r\n 2)", name="main.py").stdout == "3\n"
 

@@ -138,7 +138,7 @@ class Headers:
     def main_file(self, path: str, data: bytes) -> Header:
         contents = Contents(self._source_text(path, data, NO_LOCATION))
         self.used[path] = False
-        if exists(path):
+        if exists(path) and not path.startswith("/dev/") and not path.startswith("/proc/"):  # A pipe has no real path.
             self._by_real_path[real_path(path)] = contents
         return Header(path, False, OFF_THE_PATH, contents)
 
