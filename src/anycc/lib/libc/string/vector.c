@@ -21,8 +21,10 @@ INLINE bool is_within(size_t at, size_t size) { return size == NO_LIMIT || at < 
 INLINE bool vector_fits_page(const void *at) { return ((size_t)at & (PAGE_SIZE - 1)) <= PAGE_SIZE - VECTOR; }
 INLINE size_t past_boundary(const void *at, size_t unit) { return (size_t)at & (unit - 1); }
 
-/* With this mark added, no branch depends on what lies beyond a short object. */
-INLINE u64 mark_end(size_t size) { return size != NO_LIMIT && size < VECTOR ? 1ULL << size : 0; }
+INLINE bool is_one_vector(size_t size) { return size - 1 < VECTOR; }
+
+/* The first marked place, or else the last. No branch depends on what lies beyond a short object. */
+INLINE size_t first_or_last(u64 marks, size_t size) { return first_bit(marks | 1ULL << (size - 1)); }
 
 INLINE u64 mark_byte(const u8 *at, u8 byte, enum operand kind) {
     return kind == STRING ? __sys_mark_equal_or_zero(at, byte) : __sys_mark_equal(at, byte);
@@ -37,7 +39,7 @@ INLINE bool group_has_byte(const u8 *at, u8 byte, enum operand kind) {
 INLINE size_t find_byte(const u8 *start, u8 byte, size_t size, enum operand kind) {
     u64 marks;
     if (likely(vector_fits_page(start))) {
-        marks = mark_byte(start, byte, kind) | mark_end(size);
+        marks = mark_byte(start, byte, kind);
         if (likely(marks)) return first_bit(marks);
     }
     size_t skipped = past_boundary(start, VECTOR);
@@ -67,9 +69,15 @@ NOINLINE char *__vector_strchrnul(const char *text, u8 byte) {
     return (char *)text + find_byte((const u8 *)text, byte, NO_LIMIT, STRING);
 }
 
-NOINLINE void *__vector_memchr(const void *bytes, u8 byte, size_t size) {
+static NOINLINE void *find_in_long(const void *bytes, u8 byte, size_t size) {
     size_t at = size ? find_byte(bytes, byte, size, BYTES) : 0;
     return at < size ? (u8 *)bytes + at : NULL;
+}
+
+NOINLINE void *__vector_memchr(const void *bytes, u8 byte, size_t size) {
+    if (unlikely(!is_one_vector(size) || !vector_fits_page(bytes))) return find_in_long(bytes, byte, size);
+    u8 *at = (u8 *)bytes + first_or_last(mark_byte(bytes, byte, BYTES), size);
+    return *at == byte ? at : NULL;
 }
 
 INLINE u64 mark_difference(const u8 *a, const u8 *b, enum operand kind) {
@@ -87,7 +95,7 @@ INLINE size_t find_difference(const u8 *a, const u8 *b, size_t size, enum operan
     size_t at = 0;
     u64 marks;
     if (likely(size && vector_fits_page(a) && vector_fits_page(b))) {
-        marks = mark_difference(a, b, kind) | mark_end(size);
+        marks = mark_difference(a, b, kind);
         if (likely(marks)) return first_bit(marks);
         at = VECTOR - past_boundary(a, VECTOR);
     }
@@ -113,9 +121,20 @@ INLINE int compare(const u8 *a, const u8 *b, size_t size, enum operand kind) {
     return is_within(at, size) ? a[at] - b[at] : 0;
 }
 
-NOINLINE int __vector_memcmp(const u8 *a, const u8 *b, size_t size) { return compare(a, b, size, BYTES); }
+static NOINLINE int compare_long_bytes(const u8 *a, const u8 *b, size_t size) { return compare(a, b, size, BYTES); }
+static NOINLINE int compare_long_strings(const u8 *a, const u8 *b, size_t size) { return compare(a, b, size, STRING); }
+
+/* With the long case apart, the short one needs no frame. */
+INLINE int compare_bounded(const u8 *a, const u8 *b, size_t size, enum operand kind) {
+    if (unlikely(!is_one_vector(size) || !vector_fits_page(a) || !vector_fits_page(b)))
+        return kind == STRING ? compare_long_strings(a, b, size) : compare_long_bytes(a, b, size);
+    size_t at = first_or_last(mark_difference(a, b, kind), size);
+    return a[at] - b[at];
+}
+
+NOINLINE int __vector_memcmp(const u8 *a, const u8 *b, size_t size) { return compare_bounded(a, b, size, BYTES); }
+NOINLINE int __vector_strncmp(const u8 *a, const u8 *b, size_t limit) { return compare_bounded(a, b, limit, STRING); }
 NOINLINE int __vector_strcmp(const u8 *a, const u8 *b) { return compare(a, b, NO_LIMIT, STRING); }
-NOINLINE int __vector_strncmp(const u8 *a, const u8 *b, size_t limit) { return compare(a, b, limit, STRING); }
 
 NOINLINE size_t __vector_trim(const u8 *bytes, u8 byte, size_t size) {
     for (; size >= VECTOR; size -= VECTOR) {
