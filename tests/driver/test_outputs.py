@@ -124,3 +124,7 @@ def test_a_program_runs_with_no_home_but_only_from_a_folder_of_its_own(anycc):
     assert private.stat().st_mode & 0o777 == 0o700
     private.symlink_to(private.rename(anycc.folder / "elsewhere"))
     assert "is not yours" in program.run(env=homeless, status=126).stderr
+
+
+def test_pipes_serve_as_files(anycc):
+    assert anycc("-E", "-P", "-x", "c", "/dev/stdin", "-o", "/dev/stdout", stdin="word").stdout == "word\n"

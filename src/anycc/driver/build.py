@@ -10,7 +10,7 @@ from anycc.driver.front_ends import Source
 from anycc.driver.linking import Linkable, Linkables, link_program, link_shared_object
 from anycc.driver.options import Emit, InputKind, Options, Stage
 from anycc.driver.outputs import format_modules, is_assembly_name, write_output, write_program
-from anycc.driver.paths import folder_of, stem, without_extension
+from anycc.driver.paths import extension, folder_of, stem, without_extension
 from anycc.driver.session import Session
 from anycc.driver.translation import Translation, read_source, translate_all
 from anycc.ir.module import Module
@@ -70,6 +70,8 @@ def _check_output(options: Options) -> None:
     path = options.output
     if path and not system.is_directory(folder_of(path)):
         raise DriverError(f"{path}: No such file or directory")
+    if options.stage >= Stage.COMPILE and options.emit is Emit.BINARY and extension(path) in (".c", ".h", ".py"):
+        raise usage_error(f"the output '{path}' has the name of a source file; is its own name missing after -o?")
     name = fold_case(stem(path))
     is_taken = name in _FRAMEWORK_NAMES or (name.startswith("system.") and not options.shared)
     if is_taken and is_assembly_name(path):
@@ -77,9 +79,10 @@ def _check_output(options: Options) -> None:
 
 
 def _same_file(one: str, other: str) -> bool:
-    if one.startswith("/dev/") or not system.exists(one) or not system.exists(other):
-        return False
-    return system.real_path(one) == system.real_path(other)
+    try:
+        return not one.startswith("/dev/") and other != "" and system.real_path(one) == system.real_path(other)
+    except system.OsError:
+        return False  # One of them is missing, or a pipe.
 
 
 def _gather(session: Session) -> Linkables:
@@ -104,7 +107,8 @@ def _build_each(session: Session) -> None:
     options = session.options
     for entry in options.inputs:
         if entry.kind is InputKind.LINKABLE:
-            system.real_path(entry.path)  # It must at least exist.
+            if not system.exists(entry.path):
+                raise DriverError(f"{entry.path}: No such file or directory")
             session.diagnostics.warning_at("", entry.path, 0, 0, "this file is unused, as nothing is linked")
     sources = [read_source(entry) for entry in options.inputs if entry.is_source()]
     translations = translate_all(session, sources)

@@ -84,8 +84,11 @@ def python_module(module: str, purpose: str) -> list[str]:
 
 
 def find_zig() -> str:
-    if setting("ANYCC_ZIG"):
-        return setting("ANYCC_ZIG")
+    named = setting("ANYCC_ZIG")
+    if named:
+        if system.find_program(named) is None:
+            raise DriverError(f"ANYCC_ZIG is '{named}', which is not a program")
+        return named
     on_path = system.find_program("zig")
     if on_path is not None:
         return on_path

@@ -145,6 +145,7 @@ OPTIONS: Final = [
     Option("-L", Form.VALUE, Action.LIBRARY_FOLDER, "DIR", "search for libraries"),
     Option("-nostdlib", Form.FLAG, Action.NO_STANDARD_LIBRARY),
     Option("-shared", Form.FLAG, Action.SHARED, "", "a library: X.dll for C#, or X.so for later links"),
+    Option("--shared", Form.FLAG, Action.SHARED),
     Option("-fvisibility=", Form.JOINED, Action.VISIBILITY),
     Option("--namespace", Form.LONG, Action.NAMESPACE, "NAME", "of a library's API; the default is the output's name"),
     Option("--class", Form.LONG, Action.API_CLASS, "NAME", "of a library's functions; the default is Api"),

@@ -27,6 +27,7 @@ from anycc.lib.builtin import Arch
 from anycc.lib.std import system
 from anycc.source.diagnostics import FatalError
 from anycc.support.binary import MalformedData
+from anycc.target.errors import fold_case
 from anycc.target.target import ArchSet, Target
 
 _MACHINES: Final = {
@@ -38,7 +39,7 @@ _MACHINES: Final = {
 
 
 def is_assembly_name(path: str) -> bool:
-    return extension(path) == ".dll"
+    return fold_case(extension(path)) == ".dll"
 
 
 def write_output(path: str, data: bytes) -> None:
