@@ -1,6 +1,6 @@
 """Control-flow clean-up: go past empty blocks, drop branches that decide nothing, and join straight lines."""
 
-from anycc.ir.cfg import make_jump, move_successors, order_blocks
+from anycc.ir.cfg import make_jump, order_blocks
 from anycc.ir.function import Block, Function, Inst, SwitchTable
 from anycc.ir.ops import Op
 from anycc.ir.types import Ty
@@ -110,6 +110,7 @@ def set_targets(block: Block, targets: list[Block]) -> None:
 
 
 def _join_lines(fn: Function) -> None:
+    """A block that has joined another takes that one's index, until the predecessors are put right."""
     kept: list[Block] = []
     for block in fn.blocks:
         if not block.insts:
@@ -120,6 +121,11 @@ def _join_lines(fn: Function) -> None:
             follower = block.succs[0]
             block.insts.pop()
             block.insts.extend(follower.insts)
+            block.succs = follower.succs
             follower.insts = []
-            move_successors(follower, block)
-    fn.blocks = kept
+            follower.index = block.index
+    if len(kept) < len(fn.blocks):
+        fn.blocks = kept
+        for block in kept:
+            for place, pred in enumerate(block.preds):
+                block.preds[place] = kept[pred.index]
