@@ -1,1 +1,5 @@
+#if EMPTY
+return;
+#else
 System.Console.WriteLine("Hello, world!");
+#endif
