@@ -51,6 +51,11 @@ class Workspace:
     def dotnet(self, project, *arguments, status=0):
         return run(dotnet(), *arguments, cwd=self.projects / project, env=self.environment, status=status).stdout
 
+    def output_of(self, project, *arguments):
+        """Built apart, as what a first restore prints would otherwise come before the program's output."""
+        self.dotnet(project, "build")
+        return self.dotnet(project, "run", "--no-build", "--", *arguments)
+
     def write(self, name, text):
         return make_anycc(self.projects).write(name, text)
 
@@ -78,7 +83,7 @@ def space(tmp_path_factory):
 )
 def test_example(space, name, ending):
     shutil.copytree(PROJECTS[name].tree, space.projects / name / "vendor")
-    assert space.dotnet(name, "run").endswith(ending)
+    assert space.output_of(name).endswith(ending)
 
 
 def test_a_build_is_incremental_and_shows_errors(space):
@@ -87,7 +92,7 @@ def test_a_build_is_incremental_and_shows_errors(space):
     space.write("host/c code/a.c", '#include "more é.h"\nint answer(void) { return BASE + MORE; }\n')
     space.write("host/c code/b.c", "const char *word(void) { return WORD; }\n")
     space.write("host/the $headers/more é.h", "#define MORE 2\n")
-    assert space.dotnet("host", "run") == "42 it's $HOME"
+    assert space.output_of("host") == "42 it's $HOME"
     assert not space.environment["ANYCC_CACHE_DIR"].exists(), "the C library comes precompiled"
 
     (library,) = space.projects.glob("host/obj/**/Native.dll")
@@ -113,7 +118,7 @@ def test_the_guide_works_as_written(space, tmp_path):
     (project,) = folder.glob("*.csproj")
     project.write_text(project.read_text().replace("</Project>", blocks["xml"] + "</Project>"))
     (folder / "Program.cs").write_text(blocks["csharp"])
-    assert space.dotnet(folder, "run") == blocks["text"]
+    assert space.output_of(folder) == blocks["text"]
 
     single_file = ["--use-current-runtime", "-p:PublishSingleFile=true", "-p:EnableSingleFileAnalyzer=false"]
     space.dotnet(folder, "publish", "--no-self-contained", *single_file, "--output", "single")
@@ -128,7 +133,7 @@ def test_the_guide_works_as_written(space, tmp_path):
 def test_a_project_of_c_alone(space):
     space.dotnet(".", "new", "install", *space.dist.glob("Anycc.Templates.*"))
     space.dotnet(".", "new", "anycc", "--output", "Greeter")
-    assert space.dotnet("Greeter", "run", "--", "SDK") == "Hello, SDK!\n"
+    assert space.output_of("Greeter", "SDK") == "Hello, SDK!\n"
 
 
 def test_a_c_library_project_can_be_referenced(space):
@@ -144,7 +149,7 @@ def test_a_c_library_project_can_be_referenced(space):
         f'<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>{framework}<OutputType>Exe</OutputType></PropertyGroup>'
         '<ItemGroup><ProjectReference Include="../Sums/Sums.csproj" /></ItemGroup></Project>',
     )
-    assert space.dotnet("user", "run") == "789"
+    assert space.output_of("user") == "789"
 
 
 def test_the_tool(space):
