@@ -9,6 +9,7 @@ from tests.cil.csharp import build_csharp
 from tests.harness.corpus import INPUTS, PROJECTS
 from tests.harness.debian import cached
 from tests.harness.process import run
+from tests.harness.toolchain import make_anycc
 
 SOURCES = INPUTS / "interop"
 SHARED_BY_GCC = ["gcc", "-w", "-O2", "-shared", "-fPIC", "-fno-semantic-interposition"]
@@ -48,6 +49,8 @@ def managed_host(anycc, flags):
 
 
 def report(anycc, settings):
+    anycc = make_anycc(anycc.folder / "interop")  # .NET would take the SQLite shell's sqlite.dll for Sqlite.dll.
+    anycc.folder.mkdir(exist_ok=True)
     hosts = [native_host(anycc.folder), managed_host(anycc, shlex.split(settings.flags))]
     title = "A library called from C# with default runtime settings, whole process"
     table = Table(title, "loop", "      repeats", "P/Invoke s", "anycc s", "ratio", "CPU ratio")
