@@ -6,6 +6,7 @@ from tests.harness.process import ROOT
 
 PAGE = ROOT / "docs" / "performance.md"
 BAR = 0.4
+LONGEST = 3  # Longer bars are cut short, and keep their label.
 
 
 def long_runs():
@@ -23,12 +24,13 @@ def main():
     figure, axes = plt.subplots(figsize=(8, 7), layout="constrained")
     for shift, column, colour in [(-BAR / 2, "anycc", "#512bd4"), (BAR / 2, "wasmtime", "#b8b8b8")]:
         places = [index + shift for index in range(len(rows))]
-        axes.barh(places, [float(row[column]) for row in rows], BAR, label=column, color=colour)
+        bars = axes.barh(places, [min(float(row[column]), LONGEST) for row in rows], BAR, label=column, color=colour)
+        axes.bar_label(bars, [row[column] for row in rows], padding=2, fontsize=7)
     axes.set_yticks(range(len(rows)), [row["workload"] for row in rows])
     axes.invert_yaxis()
     axes.axvline(1, color="black", linewidth=1)
     axes.set_xlabel("whole-process time against gcc -O2 (less is better)")
-    axes.legend()
+    axes.legend(loc="lower right")
     figure.savefig(PAGE.with_suffix(".svg"), metadata={"Date": None, "Creator": None})
 
 
