@@ -197,7 +197,7 @@ static NOINLINE double fuse(double x, double y, double z) {
     return a.is_negative ? -magnitude : magnitude;
 }
 
-double fma(double x, double y, double z) { return __sys_has_newer_math() ? __sys_fma(x, y, z) : fuse(x, y, z); }
+double fma(double x, double y, double z) { return __sys_has_fma() ? __sys_fma(x, y, z) : fuse(x, y, z); }
 
 /* The floating-point environment has one state. */
 

@@ -39,13 +39,15 @@ __cli_import("float64 System.Math::Round(float64)") double __sys_rint(double);
 __cli_import("float64 [System.Runtime]System.Math::Log2(float64)") double __sys_log2(double);
 __cli_import("float64 [System.Runtime]System.Math::FusedMultiplyAdd(float64, float64, float64)")
 double __sys_fma(double, double, double);
+#define __sys_has_fma __sys_has_newer_math
 #define FLOAT_MATH(c_name, dotnet_name, parameters) \
     __cli_import("[System.Runtime]System.MathF::" #dotnet_name) float __sys_##c_name parameters
 #else
 #define __sys_has_newer_math() 1
 __host_import("rint") double __sys_rint(double);
 __host_import("log2") double __sys_log2(double);
-__host_import("fma") double __sys_fma(double, double, double);
+#define __sys_has_fma() 0 /* musl's loses the sign of a product that underflows. */
+#define __sys_fma(x, y, z) 0
 #define FLOAT_MATH(c_name, dotnet_name, parameters) __host_import(#c_name) float __sys_##c_name parameters
 #endif
 
