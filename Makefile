@@ -85,10 +85,10 @@ build/dotnet: | build/venv/ready
 	$(BIN)/python -m anycc.host.fetch_dotnet $@ dotnet-sdk
 
 system-packages:
-	.ci/need gcc libc6-dev tcl xz-utils bzip2 clang-19 tcc qemu-user time
+	.ci/need gcc libc6-dev tcl xz-utils bzip2 clang-19 tcc qemu-user time cmake
 
 build-tools:
-	.ci/need autoconf automake ccache cmake distcc libtool meson ninja-build pkg-config
+	.ci/need autoconf automake ccache distcc libtool meson ninja-build pkg-config
 
 clean:
 	rm -rf build dist bootstrap
