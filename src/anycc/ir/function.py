@@ -58,6 +58,12 @@ class Block:
         self.succs: list[Block] = []
         self.cold = False  # rarely runs; the optimiser's last pass sets it for the back ends
 
+    def heads_loop(self) -> bool:
+        return any(pred.index >= self.index for pred in self.preds)
+
+    def call_count(self) -> int:
+        return sum([1 for inst in self.insts if Op.CALL <= inst.op <= Op.CALL_INDIRECT])
+
 
 class Function:
     def __init__(self, module: Module, symbol: Symbol) -> None:

@@ -44,9 +44,7 @@ HAS_HANDLER: Final = 2  # a CAUGHT call, or CATCH
 HAS_INDIRECT_CALL: Final = 4
 HAS_ALLOCA: Final = 8
 HAS_LOOP: Final = 16
-HAS_SWITCH: Final = 32
-HAS_RETURN: Final = 64
-HAS_THREAD_OPS: Final = 128  # THREADED or THREAD_ADDRESS
+HAS_THREAD_OPS: Final = 32  # THREADED or THREAD_ADDRESS
 
 
 @dataclass(eq=False, slots=True)

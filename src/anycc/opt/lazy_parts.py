@@ -39,8 +39,8 @@ class _Search:
         self.blocks = fn.blocks
         self.tree = Dominators(fn)
         self.sizes = [len(block.insts) for block in fn.blocks]
-        self.calls = [0 if block.cold else _count_calls(block) for block in fn.blocks]
-        self.loops = [_heads_loop(block) for block in fn.blocks]
+        self.calls = [0 if block.cold else block.call_count() for block in fn.blocks]
+        self.loops = [block.heads_loop() for block in fn.blocks]
         self.pinned = [_must_stay(block) for block in fn.blocks]
         self.largest_child = [0] * len(fn.blocks)
         for index in range(len(fn.blocks) - 1, 0, -1):
@@ -78,14 +78,6 @@ class _Search:
         if is_case and self.loops[root] and self.calls[root] > 0 and self.sizes[0] >= _HUGE_FUNCTION:
             return True
         return (is_case or is_lesser_arm) and is_large and self.calls[root] >= _SEVERAL_CALLS
-
-
-def _heads_loop(block: Block) -> bool:
-    return any(pred.index >= block.index for pred in block.preds)
-
-
-def _count_calls(block: Block) -> int:
-    return sum([1 for inst in block.insts if Op.CALL <= inst.op <= Op.CALL_INDIRECT])
 
 
 def _must_stay(block: Block) -> bool:

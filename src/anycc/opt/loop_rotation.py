@@ -6,7 +6,7 @@ The JIT often leaves such a loop entered in the middle, and then shuffles regist
 from typing import Final
 
 from anycc.ir.cfg import add_edge
-from anycc.ir.function import Block, Function
+from anycc.ir.function import Function
 from anycc.ir.ops import Op
 from anycc.opt.duplication import Duplicator
 from anycc.opt.loops import Loop, Loops
@@ -23,7 +23,7 @@ def rotate_loops(fn: Function) -> None:
     for block in fn.blocks:
         loop = loops.innermost[block.index]
         if loop is not None:
-            if _has_call(block) and not block.cold:
+            if block.call_count() > 0 and not block.cold:
                 loose.add(loop)
             if loop.parent is not None:
                 loose.add(loop.parent)
@@ -45,10 +45,6 @@ def rotate_loops(fn: Function) -> None:
         copy.preds.append(entry)
         header.preds.remove(entry)
     duplicator.finish()
-
-
-def _has_call(block: Block) -> bool:
-    return any(Op.CALL <= inst.op <= Op.CALL_INDIRECT for inst in block.insts)
 
 
 def _tests_first(loop: Loop, loops: Loops) -> bool:

@@ -19,7 +19,7 @@ class Loops:
     def __init__(self, fn: Function) -> None:
         self.innermost: list[Loop | None] = [None] * len(fn.blocks)  # by block index
         self.loops: list[Loop] = []  # inner ones first
-        headers = [block for block in fn.blocks if any(pred.index >= block.index for pred in block.preds)]
+        headers = [block for block in fn.blocks if block.heads_loop()]
         if not headers:
             return
         tree = Dominators(fn)
