@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from anycc.ir.module import Module, Symbol
 from anycc.ir.ops import Op
 from anycc.ir.types import Scalar, Ty
+from anycc.lib.std.memory import Int32
 
 
 @dataclass(eq=False, slots=True)
@@ -33,36 +34,37 @@ class Inst:
     __slots__ = ("args", "flags", "forward", "home", "id", "imm", "op", "position", "scalar", "symbol", "table", "ty")
 
     def __init__(self, op: Op, ty: Ty, args: list[Inst], imm: int = 0, position: int = 0) -> None:
+        # What every walk reads comes first, to share a cache line.
         self.op = op
         self.ty = ty
         self.scalar: Scalar = Scalar.VOID
+        self.flags: Int32 = 0
+        self.id: Int32 = -1  # scratch; see Function.number
+        self.home: Int32 = 0  # likewise
         self.args = args
-        self.imm = imm
-        self.flags = 0
-        self.position = position
-        self.symbol: Symbol | None = None
-        self.table: SwitchTable | None = None
         self.forward: Inst | None = None  # the value that has replaced this one
-        self.id = -1  # scratch; see Function.number
-        self.home = 0  # likewise
+        self.imm = imm
+        self.symbol: Symbol | None = None
+        self.position = position
+        self.table: SwitchTable | None = None
 
 
 class Block:
     __slots__ = ("cold", "index", "insts", "phis", "preds", "succs")
 
     def __init__(self) -> None:
-        self.index = -1
+        self.index: Int32 = -1
+        self.cold = False  # rarely runs; the optimiser's last pass sets it for the back ends
         self.phis: list[Inst] = []
         self.insts: list[Inst] = []
         self.preds: list[Block] = []
         self.succs: list[Block] = []
-        self.cold = False  # rarely runs; the optimiser's last pass sets it for the back ends
 
     def heads_loop(self) -> bool:
         return any(pred.index >= self.index for pred in self.preds)
 
     def call_count(self) -> int:
-        return sum([1 for inst in self.insts if Op.CALL <= inst.op <= Op.CALL_INDIRECT])
+        return sum(1 for inst in self.insts if Op.CALL <= inst.op <= Op.CALL_INDIRECT)
 
 
 class Function:
@@ -132,7 +134,7 @@ class Function:
         return slot
 
     def size(self) -> int:
-        return sum([len(block.phis) + len(block.insts) for block in self.blocks])
+        return sum(len(block.phis) + len(block.insts) for block in self.blocks)
 
     def number(self) -> int:
         """Give parameters, slots and instructions an `id` from zero up, and return how many there are.

@@ -34,9 +34,10 @@ def promote_variables(fn: Function, variable_count: int) -> None:
 def _collect(fn: Function, variable_count: int) -> list[_Uses]:
     """Take the GETs and SETs out of the blocks, and settle the reads that their own block answers."""
     variables = [_Uses() for _ in range(variable_count)]
+    kept: list[Inst] = []
     for block in fn.blocks:
         home = block.index
-        kept: list[Inst] = []
+        kept.clear()
         for inst in block.insts:
             if not Op.GET <= inst.op <= Op.SET:
                 kept.append(inst)
@@ -54,7 +55,7 @@ def _collect(fn: Function, variable_count: int) -> list[_Uses]:
             else:
                 uses.write_blocks.append(home)
                 uses.write_values.append(inst.args[0])
-        block.insts = kept
+        block.insts[:] = kept
     return variables
 
 

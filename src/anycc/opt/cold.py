@@ -12,8 +12,7 @@ def mark_cold_blocks(fn: Function) -> None:
     behind_hint = [False] * len(fn.blocks)
     for block in fn.blocks:
         if block.index > 0:
-            entries = [pred for pred in block.preds if pred.index < block.index]
-            if all(behind_hint[pred.index] or _is_unlikely(pred, block) for pred in entries):
+            if all(p.index >= block.index or behind_hint[p.index] or _is_unlikely(p, block) for p in block.preds):
                 behind_hint[block.index] = True
                 block.cold = True
 

@@ -10,49 +10,80 @@ from anycc.opt.phis import remove_trivial_phis
 def clean_control_flow(fn: Function) -> None:
     if len(fn.blocks) == 1:
         return
-    if _Bypass(fn).run():
+    # One survey tells the steps where to look: a large function does not fit the cache, so each walk is slow.
+    empty: list[Block] = []
+    dead_ends: list[Block] = []
+    joins: list[Block] = []
+    has_line = False
+    for block in fn.blocks:
+        if block.phis:
+            joins.append(block)
+        if is_empty(block):
+            empty.append(block)
+        elif not block.succs and len(block.insts) == 1 and block.insts[0].op is Op.UNREACHABLE:
+            dead_ends.append(block)
+        has_line = has_line or _has_follower(block)
+    bypassed = len(empty) > 0 and _Bypass(fn, empty).run()
+    if _avoid(dead_ends) or bypassed:
         order_blocks(fn)
-    if remove_trivial_phis(fn):
+        joins = [block for block in joins if block.index >= 0]
+        has_line = True
+    if remove_trivial_phis(joins):
         fn.apply_forwards()
-    _join_lines(fn)
+    if has_line:
+        _join_lines(fn)
 
 
 def is_empty(block: Block) -> bool:
     return len(block.insts) == 1 and not block.phis and len(block.succs) == 1 and block.succs[0] is not block
 
 
-def _is_dead_end(block: Block) -> bool:
-    return len(block.insts) == 1 and block.insts[0].op is Op.UNREACHABLE
+def _has_follower(block: Block) -> bool:
+    return len(block.succs) == 1 and len(block.succs[0].preds) == 1
+
+
+def _avoid(dead_ends: list[Block]) -> bool:
+    """A branch to what cannot be reached always goes the other way. Returns whether there was one."""
+    changed = False
+    for dead_end in dead_ends:
+        for pred in reversed(list(dead_end.preds)):
+            if pred.insts[-1].op is Op.BRANCH:
+                make_jump(pred, pred.succs[1 if pred.succs[0] is dead_end else 0])
+                changed = True
+    return changed
 
 
 class _Bypass:
-    def __init__(self, fn: Function) -> None:
+    def __init__(self, fn: Function, empty: list[Block]) -> None:
         self.fn = fn
+        self.empty = empty
         self.changed = False
         # For a block with one successor: its place among that one's predecessors.
-        self.place = [0] * len(fn.blocks)
-        for block in fn.blocks:
-            for place, pred in enumerate(block.preds):
-                self.place[pred.index] = place
+        self.place = [-1] * len(fn.blocks)
+        self.leads_to_empty = [False] * len(fn.blocks)
+        for block in empty:
+            for pred in block.preds:
+                self.leads_to_empty[pred.index] = True
+            if self.place[block.index] < 0:
+                for place, pred in enumerate(block.succs[0].preds):
+                    if len(pred.succs) == 1:
+                        self.place[pred.index] = place
 
     def run(self) -> bool:
-        empty = [block for block in self.fn.blocks if is_empty(block)]
         # Backwards, so that an empty block already leads to the end of its chain.
-        for block in reversed(self.fn.blocks):
-            for succ in block.succs:
-                if succ.index > block.index and is_empty(succ):
-                    self._redirect(block)
-                    break
+        for index in range(len(self.place) - 1, -1, -1):
+            if self.leads_to_empty[index]:
+                self._redirect(self.fn.blocks[index])
         if self.changed:
-            self._recount_preds(empty)
-        for block in self.fn.blocks:
-            if block.insts[-1].op is Op.BRANCH and (_is_dead_end(block.succs[0]) or _is_dead_end(block.succs[1])):
-                make_jump(block, block.succs[1 if _is_dead_end(block.succs[0]) else 0])
-                self.changed = True
+            for block in self.empty:
+                block.preds.clear()
+            self._recount_preds()
         return self.changed
 
     def _redirect(self, block: Block) -> None:
         """Leaves `block` among the predecessors of the empty blocks that it no longer goes to."""
+        if not any(succ.index > block.index and is_empty(succ) for succ in block.succs):
+            return
         edge_to = {succ: -1 for succ in block.succs}  # -> its place among the target's predecessors, once known
         targets = list(block.succs)
         for index, succ in enumerate(block.succs):
@@ -76,20 +107,21 @@ class _Bypass:
             self.changed = True
         set_targets(block, targets)
 
-    def _recount_preds(self, empty: list[Block]) -> None:
-        was_empty = set(empty)
-        for block in empty:
-            block.preds = []
-        for block in self.fn.blocks:
-            for succ in block.succs:
-                if succ in was_empty:
-                    succ.preds.append(block)
+    def _recount_preds(self) -> None:
+        was_empty = [False] * len(self.place)
+        for block in self.empty:
+            was_empty[block.index] = True
+        for index, block in enumerate(self.fn.blocks):
+            if self.leads_to_empty[index]:
+                for succ in block.succs:
+                    if was_empty[succ.index]:
+                        succ.preds.append(block)
 
 
 def set_targets(block: Block, targets: list[Block]) -> None:
     """Replace each successor by the one at its place in `targets`, merging repeats. Predecessors are the caller's."""
     places: dict[Block, int] = {}
-    block.succs = []
+    block.succs.clear()
     for target in targets:
         if target not in places:
             places[target] = len(block.succs)
@@ -117,7 +149,7 @@ def _join_lines(fn: Function) -> None:
             continue
         block.index = len(kept)
         kept.append(block)
-        while len(block.succs) == 1 and len(block.succs[0].preds) == 1:
+        while _has_follower(block):
             follower = block.succs[0]
             block.insts.pop()
             block.insts.extend(follower.insts)

@@ -1,6 +1,6 @@
 """Remove what no effect depends on, cycles of phis included."""
 
-from anycc.ir.function import Function, Inst
+from anycc.ir.function import Block, Function, Inst
 from anycc.ir.module import NO_EFFECTS
 from anycc.ir.ops import CAUGHT, OPS, VOLATILE, Op
 
@@ -18,25 +18,42 @@ def remove_dead_code(fn: Function) -> None:
     live = [False] * fn.number()
     # Going backwards meets every use before its definition, but for those in the phis of loops.
     late: list[Inst] = []
+    doubtful: list[Block] = []
     for block in reversed(fn.blocks):
+        unproven = len(block.phis) + len(block.insts)
         for inst in reversed(block.insts):
             if live[inst.id] or (inst.op >= Op.LOAD and has_effect(inst)):
                 live[inst.id] = True
+                unproven -= 1
                 for arg in inst.args:
                     if arg.id >= 0:
                         live[arg.id] = True
-        late.extend([phi for phi in block.phis if live[phi.id]])
+        for phi in block.phis:
+            if live[phi.id]:
+                late.append(phi)
+                unproven -= 1
+        if unproven:
+            doubtful.append(block)
         while late:
             for arg in late.pop().args:
                 if arg.id >= 0 and not live[arg.id]:
                     live[arg.id] = True
                     if arg.home >= block.index:
                         late.append(arg)
-    for block in fn.blocks:
-        if block.phis:
-            block.phis = [phi for phi in block.phis if live[phi.id]]
-        block.insts = [inst for inst in block.insts if live[inst.id]]
-    fn.slots = [slot for slot in fn.slots if live[slot.id]]
+    for block in doubtful:
+        _keep_live(block.phis, live)
+        _keep_live(block.insts, live)
+    _keep_live(fn.slots, live)
+
+
+def _keep_live(values: list[Inst], live: list[bool]) -> None:
+    """In place, so that a block's list stays beside it in memory."""
+    kept = 0
+    for value in values:
+        if live[value.id]:
+            values[kept] = value
+            kept += 1
+    del values[kept:]
 
 
 def count_uses(fn: Function) -> list[int]:

@@ -26,21 +26,19 @@ def only_value(phi: Inst) -> Inst | None:
     return value if undef is None or is_leaf(value.op) else None
 
 
-def remove_trivial_phis(fn: Function) -> bool:
+def remove_trivial_phis(blocks: list[Block]) -> bool:
     """Returns whether any went. The caller applies the forwards."""
     removed = False
     changed = True
     while changed:
         changed = False
-        for block in fn.blocks:
-            if block.phis:
-                for phi in block.phis:
-                    resolve_operands(phi)
-                    phi.forward = only_value(phi)
-                kept = [phi for phi in block.phis if phi.forward is None]
-                if len(kept) < len(block.phis):
-                    block.phis = kept
-                    changed = True
+        for block in blocks:
+            for phi in block.phis:
+                resolve_operands(phi)
+                phi.forward = only_value(phi)
+            if any(phi.forward is not None for phi in block.phis):
+                block.phis = [phi for phi in block.phis if phi.forward is None]
+                changed = True
         removed = removed or changed
     return removed
 

@@ -20,7 +20,6 @@ _MAX_TEST_DEPTH: Final = 4
 def form_selects(fn: Function) -> None:
     if len(fn.blocks) < 3:
         return
-    fn.number()
     loops = Loops(fn)
     changed = False
     for block in reversed(fn.blocks):

@@ -80,7 +80,7 @@ class _Simplifier(Emitter):
 
     def _visit(self, block: Block) -> None:
         self.home = block.index
-        self.out = []
+        self.out.clear()
         self._inherit(block)
         if block.phis:
             self._visit_phis(block)
@@ -97,7 +97,7 @@ class _Simplifier(Emitter):
                 self.out.append(Inst(Op.UNREACHABLE, Ty.VOID, []))
                 self._cut_successors(block)
                 break
-        block.insts = self.out
+        block.insts[:] = self.out
         self.accesses_at_end[block.index] = self.accesses
         if len(block.succs) > 1:
             self._visit_choice(block)

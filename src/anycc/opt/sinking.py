@@ -28,17 +28,21 @@ class _Sinker:
             for phi in block.phis:
                 for place, arg in enumerate(phi.args):
                     self._need(arg, block.preds[place].index)
-        arrivals: list[list[Inst]] = [[] for _ in blocks]  # in reverse order
+        arrivals: dict[int, list[Inst]] = {}  # by block, in reverse order
+        staying: list[Inst] = []
         for block in reversed(blocks):
             home = block.index
             for inst in reversed(block.insts):
                 target = self._destination(inst) if self.needed_in[inst.id] > home else home
-                arrivals[target].append(inst)
+                (staying if target == home else arrivals.setdefault(target, [])).append(inst)
                 for arg in inst.args:
                     self._need(arg, target)
-        for block in blocks:
-            block.insts = arrivals[block.index]
-            block.insts.reverse()
+            staying.reverse()
+            block.insts[:] = staying
+            staying.clear()
+        for target, arrived in arrivals.items():
+            arrived.reverse()
+            blocks[target].insts[:0] = arrived
 
     def _need(self, value: Inst, block: int) -> None:
         if value.op <= Op.PHI:

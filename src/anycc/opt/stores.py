@@ -23,6 +23,8 @@ def _same_place(a: Inst, b: Inst) -> bool:
 
 def remove_dead_stores(fn: Function) -> None:
     for block in fn.blocks:
+        if len(block.insts) <= 2:
+            continue
         later: list[Inst] = []  # stores that nothing reads before they happen
         kept: list[Inst] = []
         for inst in reversed(block.insts):
@@ -37,7 +39,7 @@ def remove_dead_stores(fn: Function) -> None:
                 later.append(inst)
             kept.append(inst)
         kept.reverse()
-        block.insts = kept
+        block.insts[:] = kept
 
 
 def carry_stores_around_loops(fn: Function) -> None:

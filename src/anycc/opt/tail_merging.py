@@ -23,7 +23,7 @@ def merge_tails(fn: Function) -> None:
         while block not in block.preds and _move_one(block, uses, moved):
             changed = True
         moved.reverse()
-        block.insts = moved + block.insts
+        block.insts[:0] = moved
     if changed:
         fn.apply_forwards()
 

@@ -37,7 +37,7 @@ class _Widener(Emitter):
 
     def run(self) -> None:
         for block in self.fn.blocks:
-            self.out = []
+            self.out.clear()
             self.first_fresh = block.insts[0].id
             for inst in block.insts:
                 self.out.append(inst)
@@ -49,7 +49,7 @@ class _Widener(Emitter):
                         inst.forward = self._widen(inst.ty, parts)
                 elif inst.op > Op.LOAD and writes_memory(inst):
                     self.first_fresh = inst.id + 1
-            block.insts = self.out
+            block.insts[:] = self.out
         self.fn.apply_forwards()
 
     def _gather(self, value: Inst, shift: int, depth: int, parts: list[_Byte]) -> bool:

@@ -41,7 +41,9 @@ def bind_import(translation: Translation, symbol: Symbol, foreign: Import) -> in
     if foreign.kind is ImportKind.HOST:
         raise translation.error(symbol, f"'{symbol.name}' is a function of the host's C library, which .NET lacks")
     if symbol.name.startswith("vector.") and foreign.name.startswith("vector "):
-        return define_vector_routine(translation, symbol, foreign)
+        if foreign.name not in translation.vector_routines:
+            translation.vector_routines[foreign.name] = define_vector_routine(translation, symbol, foreign)
+        return translation.vector_routines[foreign.name]
     try:
         return _Binder(translation, symbol, foreign).bind()
     except NotationError as error:

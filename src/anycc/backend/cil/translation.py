@@ -31,6 +31,7 @@ class Translation:
         self.options = options
         self.wide = options.wide
         self.pointer_size = module.model.pointer_size
+        self.vector_routines: dict[str, int] = {}  # By formula.
         self.thread_base = 0  # The routine that gives the address of this thread's data.
         self.throw_jump = 0  # These two exist in a library that can call longjmp; see `jumps.py`.
         self.resume_jump = 0

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from anycc.backend.cil.ranges import Ranges, RangeSet
 from anycc.backend.cil.trees import Trees
 from anycc.ir.function import Function, Inst
 from anycc.ir.ops import Op
@@ -19,40 +20,18 @@ _PRIVATE_LOCALS: Final = 96
 
 
 class _Web:
-    """Values that share a variable. They are live from `starts[i]` up to `ends[i]`; both lists ascend."""
+    """Values that share a variable."""
 
-    def __init__(self, first: Inst) -> None:
+    def __init__(self, first: Inst, life: Ranges) -> None:
         self.ty = first.ty
         self.variable = first.imm if first.op is Op.PARAM else NO_VARIABLE
         self.members = [first]
-        self.starts: list[int] = []
-        self.ends: list[int] = []
-
-    def first_ending_after(self, position: int) -> int:
-        low = 0
-        high = len(self.ends)
-        while low < high:
-            middle = (low + high) >> 1
-            if self.ends[middle] <= position:
-                low = middle + 1
-            else:
-                high = middle
-        return low
-
-    def overlaps(self, smaller: _Web) -> bool:
-        for index, start in enumerate(smaller.starts):
-            at = self.first_ending_after(start)
-            if at < len(self.starts) and self.starts[at] < smaller.ends[index]:
-                return True
-        return False
+        self.life = RangeSet(life)
 
     def absorb(self, smaller: _Web) -> None:
         self.variable = max(self.variable, smaller.variable)
         self.members.extend(smaller.members)
-        for index, start in enumerate(smaller.starts):
-            at = self.first_ending_after(start)
-            self.starts.insert(at, start)
-            self.ends.insert(at, smaller.ends[index])
+        self.life.absorb(smaller.life)
 
 
 class _Pool:
@@ -130,11 +109,11 @@ class Variables:
     def _web_of(self, value: Inst) -> _Web:
         web = self._webs.get(value.id)
         if web is None:
-            web = self._live_ranges(value)
+            web = _Web(value, self._live_ranges(value))
             self._webs[value.id] = web
         return web
 
-    def _live_ranges(self, value: Inst) -> _Web:
+    def _live_ranges(self, value: Inst) -> Ranges:
         """Walk back from each use to the definition."""
         starts = self._block_starts
         visitor = self._visitor
@@ -159,15 +138,10 @@ class Variables:
                     blocks.append(block)
             done += 1
         blocks.sort()
-        web = _Web(value)
+        life = Ranges([], [])
         for block in blocks:
-            start = self._position[value.id] if block == value.home else starts[block]
-            if web.ends and web.ends[-1] == start:
-                web.ends[-1] = live_until[block]
-            else:
-                web.starts.append(start)
-                web.ends.append(live_until[block])
-        return web
+            life.append(self._position[value.id] if block == value.home else starts[block], live_until[block])
+        return life
 
     def _coalesce_phis(self) -> None:
         """Edges that close a loop come first and cold edges last, as whatever is left over costs a copy."""
@@ -183,9 +157,9 @@ class Variables:
                 self._try_to_merge(self._web_of(phi), self._web_of(arg))
 
     def _try_to_merge(self, larger: _Web, smaller: _Web) -> None:
-        if len(larger.starts) < len(smaller.starts):
+        if larger.life.count < smaller.life.count:
             larger, smaller = smaller, larger
-        if larger is not smaller and not larger.overlaps(smaller):
+        if larger is not smaller and not larger.life.overlaps(smaller.life):
             larger.absorb(smaller)
             for member in smaller.members:
                 self._webs[member.id] = larger
@@ -213,8 +187,8 @@ class Variables:
         for web in webs[:_PRIVATE_LOCALS]:
             self._give(web, self._new_local(web.ty))
         pools = _make_pools()
-        for web in sorted(webs[_PRIVATE_LOCALS:], key=lambda web: web.starts[0]):
-            self._give(web, self._reuse(pools, web.ty, web.starts[0], web.ends[-1]))
+        for web in sorted(webs[_PRIVATE_LOCALS:], key=lambda web: web.life.start):
+            self._give(web, self._reuse(pools, web.ty, web.life.start, web.life.end))
 
     def _give(self, web: _Web, variable: int) -> None:
         for member in web.members:

@@ -24,6 +24,7 @@ CAN_EXECUTE: Final = 1  # X_OK
 SEEK_SET: Final = 0
 SEEK_END: Final = 2
 TIME_UTC: Final = 1
+MADV_HUGEPAGE: Final = 14  # Linux only
 
 
 @extern
@@ -38,6 +39,11 @@ def realloc(block: Pointer[Byte], size: Word) -> Pointer[Byte]:
 
 @extern
 def free(block: Pointer[Byte]) -> None:
+    raise NotImplementedError
+
+
+@extern
+def madvise(start: Pointer[Byte], size: Word, advice: Int32) -> Int32:
     raise NotImplementedError
 
 
