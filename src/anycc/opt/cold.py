@@ -5,7 +5,7 @@ from anycc.ir.module import COLD
 from anycc.ir.ops import Op
 
 
-def mark_cold_blocks(fn: Function) -> None:
+def mark_cold_blocks(fn: Function) -> bool:
     for block in reversed(fn.blocks):
         block.cold = block.index > 0 and _leads_to_error(block)
     # A loop is hot whatever led into it, but for a hint.
@@ -15,6 +15,7 @@ def mark_cold_blocks(fn: Function) -> None:
             if all(p.index >= block.index or behind_hint[p.index] or _is_unlikely(p, block) for p in block.preds):
                 behind_hint[block.index] = True
                 block.cold = True
+    return False
 
 
 def _leads_to_error(block: Block) -> bool:

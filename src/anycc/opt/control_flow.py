@@ -7,9 +7,9 @@ from anycc.ir.types import Ty
 from anycc.opt.phis import remove_trivial_phis
 
 
-def clean_control_flow(fn: Function) -> None:
+def clean_control_flow(fn: Function) -> bool:
     if len(fn.blocks) == 1:
-        return
+        return False
     # One survey tells the steps where to look: a large function does not fit the cache, so each walk is slow.
     empty: list[Block] = []
     dead_ends: list[Block] = []
@@ -28,10 +28,12 @@ def clean_control_flow(fn: Function) -> None:
         order_blocks(fn)
         joins = [block for block in joins if block.index >= 0]
         has_line = True
-    if remove_trivial_phis(joins):
+    fewer_phis = remove_trivial_phis(joins)
+    if fewer_phis:
         fn.apply_forwards()
     if has_line:
         _join_lines(fn)
+    return has_line or fewer_phis
 
 
 def is_empty(block: Block) -> bool:

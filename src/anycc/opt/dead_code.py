@@ -14,7 +14,7 @@ def has_effect(inst: Inst) -> bool:
     return not OPS[op].pure and op is not Op.ALLOCA
 
 
-def remove_dead_code(fn: Function) -> None:
+def remove_dead_code(fn: Function) -> bool:
     live = [False] * fn.number()
     # Going backwards meets every use before its definition, but for those in the phis of loops.
     late: list[Inst] = []
@@ -44,6 +44,7 @@ def remove_dead_code(fn: Function) -> None:
         _keep_live(block.phis, live)
         _keep_live(block.insts, live)
     _keep_live(fn.slots, live)
+    return live.count(False) > live[: len(fn.params)].count(False)
 
 
 def _keep_live(values: list[Inst], live: list[bool]) -> None:

@@ -16,11 +16,14 @@ _MAX_ENTRIES: Final = 1024
 _MAX_ENTRIES_PER_CASE: Final = 4
 
 
-def switch_on_indices(fn: Function) -> None:
+def switch_on_indices(fn: Function) -> bool:
+    changed = False
     for block in fn.blocks:
         table = block.insts[-1].table
         if table is not None:
             _see_through_table(fn, block, table)
+            changed = changed or block.insts[-1].table is not table
+    return changed
 
 
 def _see_through_table(fn: Function, block: Block, table: SwitchTable) -> None:

@@ -29,9 +29,9 @@ class _Thread:
     target: Block
 
 
-def thread_jumps(fn: Function) -> None:
+def thread_jumps(fn: Function) -> bool:
     if len(fn.blocks) < 4:
-        return
+        return False
     fn.number()
     threads: list[_Thread] = []
     originals: list[Block] = []
@@ -44,7 +44,7 @@ def thread_jumps(fn: Function) -> None:
                     threads.extend(found)
                     originals.append(block)
     if not threads:
-        return
+        return False
     duplicator = Duplicator(fn, originals)
     for thread in threads:
         copy = duplicator.copy(thread.block)
@@ -56,6 +56,7 @@ def thread_jumps(fn: Function) -> None:
     for block in originals:
         block.preds = [pred for pred in block.preds if block in pred.succs]
     duplicator.finish()
+    return True
 
 
 def _find_threads(fn: Function, block: Block) -> list[_Thread]:

@@ -58,7 +58,7 @@ def matches_signature(call: Inst) -> bool:
     return not signature.variadic or call.flags & VARIADIC != 0
 
 
-def repair_calls(fn: Function) -> None:
+def repair_calls(fn: Function) -> bool:
     """Make each direct call fit its callee, as C without prototypes expects of a machine's registers."""
     emitter: Emitter | None = None
     for block in fn.blocks:
@@ -75,6 +75,7 @@ def repair_calls(fn: Function) -> None:
         block.insts = emitter.out
     if emitter is not None:
         fn.apply_forwards()
+    return emitter is not None
 
 
 def _repair(emitter: Emitter, call: Inst, signature: Signature) -> None:

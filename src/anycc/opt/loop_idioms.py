@@ -12,7 +12,7 @@ from anycc.opt.counted_loops import CountedLoop, find_counted_loops
 _LEAST_BYTES: Final = 32
 
 
-def shortcut_block_loops(fn: Function) -> None:
+def shortcut_block_loops(fn: Function) -> bool:
     loops = [loop for loop in find_counted_loops(fn) if _fills_or_copies(loop)]
     for loop in loops:
         length = loop.begin(_LEAST_BYTES, 1)
@@ -26,6 +26,7 @@ def shortcut_block_loops(fn: Function) -> None:
         loop.end()
     if loops:
         order_blocks(fn)
+    return len(loops) > 0
 
 
 def _fills_or_copies(loop: CountedLoop) -> bool:

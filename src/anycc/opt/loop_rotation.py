@@ -14,9 +14,9 @@ from anycc.opt.loops import Loop, Loops
 _MAX_COPIED: Final = 8
 
 
-def rotate_loops(fn: Function) -> None:
+def rotate_loops(fn: Function) -> bool:
     if len(fn.blocks) < 4:
-        return
+        return False
     loops = Loops(fn)
     # Only the tight loops: innermost, and without calls.
     loose: set[Loop] = set()
@@ -29,7 +29,7 @@ def rotate_loops(fn: Function) -> None:
                 loose.add(loop.parent)
     headers = [loop.header for loop in loops.loops if loop not in loose and _tests_first(loop, loops)]
     if not headers:
-        return
+        return False
     entries = [[pred for pred in header.preds if pred.index < header.index][0] for header in headers]
     # A loop that follows straight on another's test waits, as its way in is about to change.
     rotated = set(headers)
@@ -45,6 +45,7 @@ def rotate_loops(fn: Function) -> None:
         copy.preds.append(entry)
         header.preds.remove(entry)
     duplicator.finish()
+    return True
 
 
 def _tests_first(loop: Loop, loops: Loops) -> bool:

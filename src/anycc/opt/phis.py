@@ -43,14 +43,14 @@ def remove_trivial_phis(blocks: list[Block]) -> bool:
     return removed
 
 
-def merge_phi_blocks(fn: Function) -> None:
+def merge_phi_blocks(fn: Function) -> bool:
     """Fold a block of nothing but phis into its successor's phis, as nested returns and `?:` leave them.
 
     Jump threading then sees the constants that came through it.
     """
     candidates = [block for block in fn.blocks if block.phis and len(block.insts) == 1 and len(block.succs) == 1]
     if not candidates:
-        return
+        return False
     uses = count_uses(fn)
     changed = False
     for block in candidates:
@@ -59,6 +59,7 @@ def merge_phi_blocks(fn: Function) -> None:
             changed = _merge_into(block, target, uses) or changed
     if changed:
         order_blocks(fn)
+    return changed
 
 
 def _merge_into(block: Block, target: Block, uses: list[int]) -> bool:

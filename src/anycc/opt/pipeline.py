@@ -28,18 +28,19 @@ from anycc.opt.vector_loops import shortcut_vector_loops
 from anycc.opt.wide_loads import widen_loads
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pass:
     name: str
-    run: Callable[[Function], None]
+    run: Callable[[Function], bool]  # gives whether it may have changed the code
+    idempotent: bool = False  # its own changes are no reason to run it again
     required: bool = False  # runs at -O0 too
     for_jit: bool = False  # runs for .NET only
 
 
 _SPLIT_SLOTS: Final = Pass("split-slots", split_slots)
-_SIMPLIFY: Final = Pass("simplify", simplify)
-_DEAD_CODE: Final = Pass("dead-code", remove_dead_code)
-_CONTROL_FLOW: Final = Pass("control-flow", clean_control_flow)
+_SIMPLIFY: Final = Pass("simplify", simplify, idempotent=True)
+_DEAD_CODE: Final = Pass("dead-code", remove_dead_code, idempotent=True)
+_CONTROL_FLOW: Final = Pass("control-flow", clean_control_flow, idempotent=True)
 _PHI_BLOCKS: Final = Pass("phi-blocks", merge_phi_blocks)
 _COLD_BLOCKS: Final = Pass("cold-blocks", mark_cold_blocks, required=True)
 _THREAD_JUMPS: Final = Pass("thread-jumps", thread_jumps)
@@ -89,11 +90,25 @@ FOR_BACK_ENDS: Final = [
 ]
 
 
-def run_passes(fn: Function, passes: list[Pass], options: OptimiserOptions) -> None:
-    for step in passes:
-        if (step.required or options.level > 0) and (options.for_jit or not step.for_jit):
-            step.run(fn)
-            check(fn, step.name, options)
+class PassRunner:
+    """Runs passes over one function, but not one that has already seen the code as it stands."""
+
+    def __init__(self, fn: Function, options: OptimiserOptions) -> None:
+        self.fn = fn
+        self._options = options
+        self._settled: list[Pass] = []
+
+    def run(self, passes: list[Pass]) -> None:
+        options = self._options
+        for step in passes:
+            wanted = (step.required or options.level > 0) and (options.for_jit or not step.for_jit)
+            if wanted and step not in self._settled:
+                changed = step.run(self.fn)
+                check(self.fn, step.name, options)
+                if changed:
+                    self._settled.clear()
+                if step.idempotent or not changed:
+                    self._settled.append(step)
 
 
 def check(fn: Function, after: str, options: OptimiserOptions) -> None:
@@ -107,7 +122,7 @@ class _Sink(FunctionSink):
 
     def accept(self, fn: Function) -> None:
         check(fn, "the front end", self.options)
-        run_passes(fn, BEFORE_LINK, self.options)
+        PassRunner(fn, self.options).run(BEFORE_LINK)
         pack(fn)
 
 

@@ -13,7 +13,7 @@ from anycc.opt.linkage import bind_code, bind_data, needs_binding
 from anycc.opt.memory import writes_memory
 from anycc.opt.method_size import split_large_function
 from anycc.opt.options import OptimiserOptions
-from anycc.opt.pipeline import AFTER_INLINING, BEFORE_LINK, BEFORE_UNWINDING, FOR_BACK_ENDS, check, run_passes
+from anycc.opt.pipeline import AFTER_INLINING, BEFORE_LINK, BEFORE_UNWINDING, FOR_BACK_ENDS, PassRunner, check
 from anycc.opt.spilling import spill_crowds
 from anycc.opt.tested_rotations import hide_tested_rotations
 from anycc.opt.unwinding import UnwindState, drop_idle_handlers, lower_unwinding
@@ -26,7 +26,7 @@ def optimise_program(module: Module, options: OptimiserOptions) -> None:
             with region():
                 fn = unpack(module, symbol)
                 bind_code(fn)
-                run_passes(fn, BEFORE_LINK, options)
+                PassRunner(fn, options).run(BEFORE_LINK)
                 pack(fn)
     drop_unreachable(module)
     _Optimiser(module, options).run()
@@ -50,7 +50,7 @@ class _Optimiser:
         for symbol in order:
             if self.graph.inlinable[symbol.index] and reachable[symbol.index]:
                 with region():
-                    self._finish(unpack(self.module, symbol))
+                    self._finish(PassRunner(unpack(self.module, symbol), self.options))
 
     def _optimise(self, symbol: Symbol) -> None:
         options = self.options
@@ -59,9 +59,11 @@ class _Optimiser:
             drop_idle_handlers(fn, self.graph)
         if inline_calls(fn, self.graph):
             check(fn, "inlining", options)
-        run_passes(fn, AFTER_INLINING, options)
+        passes = PassRunner(fn, options)
+        passes.run(AFTER_INLINING)
         if options.level > 0 and options.inlining and unroll_recursion(fn):
-            run_passes(fn, AFTER_INLINING, options)
+            passes = PassRunner(fn, options)
+            passes.run(AFTER_INLINING)
         if all(block.insts[-1].op is not Op.RETURN for block in fn.blocks):
             symbol.flags |= NO_RETURN
         if not any(writes_memory(inst) or inst.flags & VOLATILE for block in fn.blocks for inst in block.insts):
@@ -70,12 +72,13 @@ class _Optimiser:
             self.graph.inlinable[symbol.index] = True
             pack(fn)
         else:
-            self._finish(fn)
+            self._finish(passes)
 
-    def _finish(self, fn: Function) -> None:
-        run_passes(fn, BEFORE_UNWINDING, self.options)
+    def _finish(self, passes: PassRunner) -> None:
+        fn = passes.fn
+        passes.run(BEFORE_UNWINDING)
         lower_unwinding(fn, self.unwind_state, self.graph)
-        run_passes(fn, FOR_BACK_ENDS, self.options)
+        PassRunner(fn, self.options).run(FOR_BACK_ENDS)
         for part in self._shape_for_jit(fn) if self.options.for_jit else [fn]:
             check(part, "outlining", self.options)
             pack(part)

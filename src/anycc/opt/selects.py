@@ -17,9 +17,9 @@ _MAX_SPECULATED: Final = 3  # instructions of both arms, which will now always r
 _MAX_TEST_DEPTH: Final = 4
 
 
-def form_selects(fn: Function) -> None:
+def form_selects(fn: Function) -> bool:
     if len(fn.blocks) < 3:
-        return
+        return False
     loops = Loops(fn)
     changed = False
     for block in reversed(fn.blocks):
@@ -27,6 +27,7 @@ def form_selects(fn: Function) -> None:
             changed = True
     if changed:
         order_blocks(fn)
+    return changed
 
 
 def _arm_end(block: Block, arm: Block) -> Block:

@@ -27,8 +27,9 @@ _REMEMBERED_ACCESSES: Final = 24
 _MAX_JOINED_PREDS: Final = 4
 
 
-def simplify(fn: Function) -> None:
+def simplify(fn: Function) -> bool:
     _Simplifier(fn).run()
+    return True
 
 
 def _key(op: Op, ty: Ty, a: int, b: int) -> int:

@@ -10,9 +10,8 @@ from anycc.ir.ops import OPS, Op
 from anycc.opt.loops import Loops
 
 
-def sink_values(fn: Function) -> None:
-    if len(fn.blocks) > 1:
-        _Sinker(fn).run()
+def sink_values(fn: Function) -> bool:
+    return len(fn.blocks) > 1 and _Sinker(fn).run()
 
 
 class _Sinker:
@@ -22,7 +21,7 @@ class _Sinker:
         self.tree = Dominators(fn)
         self.loops = Loops(fn)
 
-    def run(self) -> None:
+    def run(self) -> bool:
         blocks = self.fn.blocks
         for block in blocks:
             for phi in block.phis:
@@ -43,6 +42,7 @@ class _Sinker:
         for target, arrived in arrivals.items():
             arrived.reverse()
             blocks[target].insts[:0] = arrived
+        return len(arrivals) > 0
 
     def _need(self, value: Inst, block: int) -> None:
         if value.op <= Op.PHI:

@@ -38,9 +38,8 @@ class _Slot:
     pieces: list[_Piece] = field(default_factory=list)
 
 
-def split_slots(fn: Function) -> None:
-    if fn.slots:
-        _Splitter(fn).run()
+def split_slots(fn: Function) -> bool:
+    return len(fn.slots) > 0 and _Splitter(fn).run()
 
 
 class _Splitter(Emitter):
@@ -55,7 +54,7 @@ class _Splitter(Emitter):
             self.slot_of[slot.id] = self.slots[index]
         self.expansions: dict[Inst, list[_Piece]] = {}  # a copy or fill -> its pieces, from its own start
 
-    def run(self) -> None:
+    def run(self) -> bool:
         self._survey()
         candidates = [slot for slot in self.slots if not slot.escapes]
         # A slot that is only copied takes its shape from the slots that it is copied to and from.
@@ -71,9 +70,11 @@ class _Splitter(Emitter):
             for piece in slot.pieces:
                 piece.variable = variable_count
                 variable_count += 1
-        if variable_count or self.expansions:
-            self._rewrite()
-            promote_variables(self.fn, max(variable_count, 1))
+        if not variable_count and not self.expansions:
+            return False
+        self._rewrite()
+        promote_variables(self.fn, max(variable_count, 1))
+        return True
 
     def _slot(self, value: Inst) -> _Slot | None:
         return self.slot_of[value.id] if value.id >= 0 else None

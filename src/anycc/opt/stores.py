@@ -21,7 +21,8 @@ def _same_place(a: Inst, b: Inst) -> bool:
     return a.args[0] is b.args[0] and a.imm == b.imm and SCALARS[a.scalar].size == SCALARS[b.scalar].size
 
 
-def remove_dead_stores(fn: Function) -> None:
+def remove_dead_stores(fn: Function) -> bool:
+    changed = False
     for block in fn.blocks:
         if len(block.insts) <= 2:
             continue
@@ -38,25 +39,31 @@ def remove_dead_stores(fn: Function) -> None:
             elif len(later) < _MAX_TRACKED:
                 later.append(inst)
             kept.append(inst)
-        kept.reverse()
-        block.insts[:] = kept
+        if len(kept) < len(block.insts):
+            kept.reverse()
+            block.insts = kept
+            changed = True
+    return changed
 
 
-def carry_stores_around_loops(fn: Function) -> None:
+def carry_stores_around_loops(fn: Function) -> bool:
     """In a loop of one block, a load of what the last round stored at a fixed place becomes a phi."""
     loops = [block for block in fn.blocks if len(block.preds) == 2 and block in block.preds]
     if not loops:
-        return
+        return False
     fn.number()
+    changed = False
     for block in loops:
         effects = [inst for inst in block.insts[:-1] if not OPS[inst.op].pure]
         if len(block.insts) <= _MAX_LOOP_SIZE and all(_is_plain_access(inst) for inst in effects):
-            _carry(fn, block, effects)
-    order_blocks(fn)
-    fn.apply_forwards()
+            changed = _carry(fn, block, effects) or changed
+    if changed:
+        order_blocks(fn)
+        fn.apply_forwards()
+    return changed
 
 
-def _carry(fn: Function, block: Block, accesses: list[Inst]) -> None:
+def _carry(fn: Function, block: Block, accesses: list[Inst]) -> bool:
     back = block.preds.index(block)
     emitter = Emitter(fn)
     for index, load in enumerate(accesses):
@@ -75,3 +82,4 @@ def _carry(fn: Function, block: Block, accesses: list[Inst]) -> None:
         block.insts = [inst for inst in block.insts if inst.forward is None]
         before = split_edge(block.preds[1 - back], block)
         before.insts = emitter.out + before.insts
+    return len(emitter.out) > 0

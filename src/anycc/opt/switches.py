@@ -28,7 +28,7 @@ class _Cluster:
     is_table: bool = False
 
 
-def lower_switches(fn: Function) -> None:
+def lower_switches(fn: Function) -> bool:
     switches = [block for block in fn.blocks if block.insts[-1].op is Op.SWITCH]
     for block in switches:
         table = block.insts[-1].table
@@ -36,6 +36,7 @@ def lower_switches(fn: Function) -> None:
         _Lowering(fn, block, table).run()
     if switches:
         order_blocks(fn)
+    return len(switches) > 0
 
 
 def _find_clusters(table: SwitchTable) -> list[_Cluster]:

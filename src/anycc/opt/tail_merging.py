@@ -12,10 +12,10 @@ from anycc.ir.ops import CAUGHT, Op, is_leaf
 from anycc.opt.dead_code import count_uses
 
 
-def merge_tails(fn: Function) -> None:
+def merge_tails(fn: Function) -> bool:
     joins = [block for block in fn.blocks if len(block.preds) > 1 and all(len(pred.succs) == 1 for pred in block.preds)]
     if not joins:
-        return
+        return False
     uses = count_uses(fn)
     changed = False
     for block in joins:
@@ -26,6 +26,7 @@ def merge_tails(fn: Function) -> None:
         block.insts[:0] = moved
     if changed:
         fn.apply_forwards()
+    return changed
 
 
 def _is_alike(a: Inst, b: Inst) -> bool:

@@ -40,13 +40,14 @@ _NARROWEST_LANE: Final = {
 }
 
 
-def shortcut_vector_loops(fn: Function) -> None:
+def shortcut_vector_loops(fn: Function) -> bool:
     formulas = [_Formula(loop) for loop in find_counted_loops(fn)]
     formulas = [formula for formula in formulas if formula.analyse()]
     for formula in formulas:
         formula.build()
     if formulas:
         order_blocks(fn)
+    return len(formulas) > 0
 
 
 class _Formula:

@@ -24,9 +24,8 @@ class _Byte:
     shift: int
 
 
-def widen_loads(fn: Function) -> None:
-    if any(inst.scalar is Scalar.U8 for block in fn.blocks for inst in block.insts):
-        _Widener(fn).run()
+def widen_loads(fn: Function) -> bool:
+    return any(inst.scalar is Scalar.U8 for block in fn.blocks for inst in block.insts) and _Widener(fn).run()
 
 
 class _Widener(Emitter):
@@ -35,7 +34,8 @@ class _Widener(Emitter):
         self.uses = count_uses(fn)
         self.first_fresh = 0  # the id after the last write to memory, or the block's first
 
-    def run(self) -> None:
+    def run(self) -> bool:
+        changed = False
         for block in self.fn.blocks:
             self.out.clear()
             self.first_fresh = block.insts[0].id
@@ -47,10 +47,13 @@ class _Widener(Emitter):
                     if self._gather(inst, 0, _MAX_DEPTH, parts) and len(parts) in (2, 4, 8):
                         self.position = inst.position
                         inst.forward = self._widen(inst.ty, parts)
+                        changed = changed or inst.forward is not None
                 elif inst.op > Op.LOAD and writes_memory(inst):
                     self.first_fresh = inst.id + 1
             block.insts[:] = self.out
-        self.fn.apply_forwards()
+        if changed:
+            self.fn.apply_forwards()
+        return changed
 
     def _gather(self, value: Inst, shift: int, depth: int, parts: list[_Byte]) -> bool:
         if value.id < self.first_fresh or depth == 0 or (depth < _MAX_DEPTH and self.uses[value.id] > 1):
