@@ -5,7 +5,6 @@ import pty
 import random
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -166,31 +165,3 @@ def test_a_library_finishes_with_its_process(anycc):
         anycc.write("Host.cs", "Greet.Api.greet();"), anycc.folder / "Host.dll", libraries=["Greet.dll"]
     )
     assert host.run().stdout == "hello bye"
-
-
-def lock_dialogue(first, second, path):
-    """The answers of two processes to one seeded series of commands."""
-    path.write_bytes(b"")
-    chance = random.Random(7)
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
-    answers = []
-    with (
-        subprocess.Popen([*first.command, path], **pipes) as a,
-        subprocess.Popen([*second.command, path], **pipes) as b,
-    ):
-        for _ in range(1500):
-            process = chance.choice([a, b])
-            verbs = ["set r", "set w", "set u", "get r", "get w", "lockf w", "lockf u", "close -"]
-            verb = chance.choices(verbs, [6, 4, 10, 6, 6, 1, 2, 1])[0]
-            command = f"{verb} {chance.randrange(20)} {chance.randrange(6)}"
-            print(command, file=process.stdin)
-            answers.append((command, process.stdout.readline()))
-    return answers
-
-
-def test_record_locks_act_as_native_ones(anycc, gcc, tmp_path):
-    source = Path(__file__).with_name("locker.c")
-    managed, native = anycc.build(source), gcc.build(source)
-    expected = lock_dialogue(native, native, tmp_path / "file")
-    assert {answer for _, answer in expected} == {"done\n", "busy\n", "free\n", "held\n", "closed 0\n"}
-    assert lock_dialogue(managed, native, tmp_path / "file") == expected

@@ -32,7 +32,7 @@ _CHUNK_SIZE: Final = 1 << 16
 _LARGE: Final = _CHUNK_SIZE // 8  # More than this gets a block of its own.
 _FIRST_SLAB_SIZE: Final = 1 << 20
 _LARGEST_SLAB_SIZE: Final = 1 << 28
-_LEAST_HUGE_SLAB: Final = 1 << 23  # From here on, rounding use up to a 2 MB page wastes little.
+_LEAST_HUGE_SLAB: Final = 1 << 26  # Huge pages can be slow to come by, and pay only in a heap this large.
 _POISON: Final = 0xDD  # Fills freed memory in a checked build; as an address it is not mapped.
 
 # The room kept for each of the headers below.
@@ -179,7 +179,7 @@ def _add_slab(size: int) -> None:
         return
     start = memory + header_size + _CHUNK_SIZE - 1 & -_CHUNK_SIZE
     if libc.ON_LINUX and size >= _LEAST_HUGE_SLAB:
-        libc.madvise(pointer_at(start), size, libc.MADV_HUGEPAGE)  # Only advice: fewer page faults and TLB misses.
+        libc.madvise(pointer_at(start), size, libc.MADV_HUGEPAGE)
     slab = reinterpret(_Slab, pointer_at(start - header_size))
     slab.start = start
     slab.end = start + size

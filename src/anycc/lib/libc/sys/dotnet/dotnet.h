@@ -74,6 +74,10 @@ unsigned __mode_to_create(unsigned mode);
 /* Set once a record lock is held: closing any descriptor of a file drops the process's locks on it. */
 extern void (*__forget_record_locks)(struct file *);
 
+/* F_GETLK for the bytes from `start` up to `end`. The system's descriptor must be one that holds a lock. */
+struct flock;
+int __find_listed_conflict(int system_fd, struct flock *range, i64 start, i64 end);
+
 /* The number after `label` in /proc/self/status, or -1. */
 i64 __process_status(const char *label, int skipped, int base);
 

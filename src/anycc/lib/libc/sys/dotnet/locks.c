@@ -1,7 +1,9 @@
 /* POSIX record locks. On Linux and FreeBSD, FileStream.Lock is fcntl's F_SETLK: for reading if the stream cannot
  * write. Elsewhere its locks cannot change type or be split, so there every request fails with ENOLCK.
  *
- * Nothing answers F_GETLK, so that tries the lock and then restores what the process held, which is listed here. */
+ * Nothing answers F_GETLK. Trying the lock does, but others can see the attempt. That misleads those who already
+ * share the file, as when SQLite asks whether a journal's writer is alive; so a process that holds a lock on the file
+ * reads the system's list instead. */
 #include "sys/dotnet/dotnet.h"
 #include <fcntl.h>
 #include <stdlib.h>
@@ -14,15 +16,16 @@ void __net_unlock(handle, i64, i64, handle *);
 __cli_import("instance " SAFE_HANDLE " System.IO.FileStream::get_SafeFileHandle()") handle __net_descriptor(handle);
 __cli_import("try new System.IO.FileStream(" SAFE_HANDLE ", enum System.IO.FileAccess, int32)")
 handle __net_stream_over(handle, int access, int buffer_size, handle *);
+__cli_import("instance nint System.Runtime.InteropServices.SafeHandle::DangerousGetHandle()")
+int __net_descriptor_number(handle);
 
 #define READ_ACCESS 1
 #define LONGEST_PAUSE (20 * 1000 * 1000)
 
 /* The bytes from `start` up to `end`; an end of I64_MAX is open. */
 struct held {
-    u64 inode;
+    struct file *file;
     i64 start, end;
-    int type;
     struct held *next;
 };
 
@@ -52,15 +55,15 @@ static int set_lock(struct file *file, int type, i64 start, i64 end) {
 /* Takes a range out of the list. `*spare` is used, and cleared, if that splits an entry. */
 static void remove_range(u64 inode, i64 start, i64 end, struct held **spare) {
     for (struct held **link = &held_ranges, *range; (range = *link);) {
-        if (range->inode == inode && range->start >= start && range->end <= end) {
+        if (range->file->inode == inode && range->start >= start && range->end <= end) {
             *link = range->next;
             free(range);
             continue;
         }
         link = &range->next;
-        if (range->inode != inode || range->end <= start || range->start >= end) continue;
+        if (range->file->inode != inode || range->end <= start || range->start >= end) continue;
         if (range->start < start && range->end > end) {
-            **spare = (struct held){inode, end, range->end, range->type, range->next};
+            **spare = (struct held){range->file, end, range->end, range->next};
             range->next = *spare;
             *spare = NULL;
         }
@@ -84,7 +87,7 @@ static int change_lock(struct file *file, int type, i64 start, i64 end) {
     int result = added && spare ? set_lock(file, type, start, end) : -ENOLCK;
     if (result == 0) remove_range(file->inode, start, end, &spare);
     if (result == 0 && type != F_UNLCK) {
-        *added = (struct held){file->inode, start, end, type, held_ranges};
+        *added = (struct held){file, start, end, held_ranges};
         held_ranges = added;
         added = NULL;
         __forget_record_locks = forget_locks;
@@ -94,38 +97,33 @@ static int change_lock(struct file *file, int type, i64 start, i64 end) {
     return result;
 }
 
-/* What the process holds at `start`. Lowers `*end` to where that changes. */
-static int held_type(u64 inode, i64 start, i64 *end) {
-    int type = F_UNLCK;
-    for (struct held *range = held_ranges; range; range = range->next) {
-        if (range->inode != inode || range->end <= start) continue;
-        if (range->start <= start) type = range->type;
-        *end = MIN(*end, range->start <= start ? range->end : range->start);
-    }
-    return type;
-}
-
-static int probe(struct file *file, int type, int held, i64 start, i64 end) {
-    if (held == F_WRLCK || held == type) return 0;
+static int probe(struct file *file, int type, i64 start, i64 end) {
     int result = set_lock(file, type, start, end);
-    return result < 0 ? result : set_lock(file, held, start, end);
+    return result < 0 ? result : set_lock(file, F_UNLCK, start, end);
 }
 
 /* A file that is open only for reading cannot try a write lock, so it misses other readers. */
-static int find_conflict(struct file *file, struct flock *range, i64 start, i64 end) {
+static int find_conflict_by_trying(struct file *file, struct flock *range, i64 start, i64 end) {
     int wanted = (file->flags & O_ACCMODE) == O_RDONLY ? F_RDLCK : range->l_type;
-    for (i64 stop; start < end; start = stop) {
-        stop = end;
-        int held = held_type(file->inode, start, &stop);
-        int result = probe(file, wanted, held, start, stop);
-        if (result == 0) continue;
-        if (result != -EAGAIN) return result;
-        bool is_shared = wanted == F_WRLCK && probe(file, F_RDLCK, held, start, stop) == 0;
-        *range = (struct flock){is_shared ? F_RDLCK : F_WRLCK, SEEK_SET, start, stop == I64_MAX ? 0 : stop - start, -1};
-        return 0;
-    }
-    range->l_type = F_UNLCK;
+    int result = probe(file, wanted, start, end);
+    if (result == 0) range->l_type = F_UNLCK;
+    if (result != -EAGAIN) return result;
+    bool is_shared = wanted == F_WRLCK && probe(file, F_RDLCK, start, end) == 0;
+    *range = (struct flock){is_shared ? F_RDLCK : F_WRLCK, SEEK_SET, start, end == I64_MAX ? 0 : end - start, -1};
     return 0;
+}
+
+static int find_conflict(struct file *file, struct flock *range, i64 start, i64 end) {
+    bool holds_lock = false;
+    for (struct held *own = held_ranges; own; own = own->next) {
+        if (own->file->inode != file->inode) continue;
+        holds_lock = true;
+        handle descriptor = __net_descriptor(own->file->stream);
+        int result = __find_listed_conflict(__net_descriptor_number(descriptor), range, start, end);
+        release(descriptor);
+        if (result == 0) return 0;
+    }
+    return holds_lock ? -ENOLCK : find_conflict_by_trying(file, range, start, end);
 }
 
 static int try_command(struct file *file, int command, struct flock *range, i64 start, i64 end) {
