@@ -86,6 +86,14 @@ def test_system_headers_and_w_silence_warnings():
         assert (diagnostics.output, diagnostics.error_count) == (b"", 0)
 
 
+def test_errors_end_even_without_a_limit():
+    diagnostics = make(error_limit=0)
+    for _ in range(10_000):
+        diagnostics.error_at("a.c", 1, 1, "no")
+    with pytest.raises(FatalError):
+        diagnostics.error_at("a.c", 1, 1, "no")
+
+
 def test_error_limit_and_colour():
     diagnostics = make(error_limit=1, colour=True)
     diagnostics.error_at("a.c", 1, 1, "x")

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Final, NoReturn
 
+from anycc.lib.std.regions import region
 from anycc.source.excerpt import excerpt
 from anycc.source.source_map import FIRST_MACRO_LOCATION, NO_LOCATION, SourceFile, SourceMap
 from anycc.source.warning_options import DiagnosticOptions, Severity, parent_group
@@ -16,6 +17,7 @@ _COLOURS: Final = ["", "01;36", "01;35", "01;31", "01;31"]
 _BOLD: Final = "01"
 _BACKTRACE_LIMIT: Final = 10
 _MOST_WARNINGS: Final = 10_000
+_MOST_ERRORS: Final = 10_000
 
 
 class FatalError(Exception):
@@ -156,10 +158,10 @@ class Diagnostics:
         return self.options.severity(name)
 
     def _begin(self, severity: Severity) -> None:
-        limit = self.options.error_limit
+        limit = min(self.options.error_limit or _MOST_ERRORS, _MOST_ERRORS)
         self._report_starts.append(len(self.output))
         self._last_was_shown = True
-        if 0 < limit <= self.error_count:
+        if limit <= self.error_count:
             self._headline(Severity.FATAL, "", 0, 0, f"too many errors; stopping now [-fmax-errors={limit}]")
             raise FatalError()
         if severity is Severity.WARNING:
@@ -207,15 +209,16 @@ class Diagnostics:
             depth += 1
 
     def _located(self, severity: Severity, location: int, text: str, first: int, last: int) -> None:
-        file = self.sources.file_at(location)
-        caret = location - file.base
-        path, line, column = file.position(caret)
-        self._headline(severity, path, line, column, text)
-        start = first - file.base if file.base <= first <= location else caret
-        end = last - file.base if location <= last < file.base + len(file.text) else caret
-        shown, marks = excerpt(file, caret, start, end)
-        number = f"{line:>5}"
-        self._write(f"{number} | {shown}\n{' ' * len(number)} | {self._paint(_COLOURS[severity], marks)}\n")
+        with region():
+            file = self.sources.file_at(location)
+            caret = location - file.base
+            path, line, column = file.position(caret)
+            self._headline(severity, path, line, column, text)
+            start = first - file.base if file.base <= first <= location else caret
+            end = last - file.base if location <= last < file.base + len(file.text) else caret
+            shown, marks = excerpt(file, caret, start, end)
+            number = f"{line:>5}"
+            self._write(f"{number} | {shown}\n{' ' * len(number)} | {self._paint(_COLOURS[severity], marks)}\n")
 
     def _headline(self, severity: Severity, path: str, line: int, column: int, text: str) -> None:
         place = path or "anycc"

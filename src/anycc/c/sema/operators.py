@@ -270,7 +270,10 @@ def _conditional_type(cx: Context, then: Expr, otherwise: Expr, location: int) -
     a = then.type.unqualified
     b = otherwise.type.unqualified
     if a.is_arithmetic and b.is_arithmetic:
-        return cx.types.common(a, b)
+        common = cx.types.common(a, b)
+        if common.is_complex and common.base.has_parts:
+            return cx.reject_between(location, then, otherwise, f"{describe(common)} is not supported").type
+        return common
     if a.is_void or b.is_void:
         return cx.types.void
     if a.plain is b.plain or (a.is_pointer and is_null_pointer_constant(cx, otherwise)):
