@@ -17,6 +17,10 @@ from tests.harness.toolchain import engine_under_test, make_anycc
 FAILURES = ROOT / "build" / "fuzz"
 
 
+def cpu_seconds():
+    return sum(os.times()[:4])
+
+
 def keep(campaign, fault):
     data, flags = campaign.faults[fault]
     path = FAILURES / f"fault_{zlib.crc32(data):08x}{Path(campaign.subject.file_name).suffix}"
@@ -28,19 +32,18 @@ def keep(campaign, fault):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.fuzz", description=__doc__)
     parser.add_argument("subject", choices=SUBJECTS)
-    parser.add_argument("--minutes", type=float, default=30)
+    parser.add_argument("--minutes", type=float, default=30, help="of CPU time (default: 30)")
     parser.add_argument("--seed", type=int, default=int(time.time()))
     settings = parser.parse_args()
-    deadline = time.monotonic() + 60 * settings.minutes
     with tempfile.TemporaryDirectory() as folder:
         anycc = make_anycc(Path(folder), CAPS + engine_under_test())
         campaign = Campaign(SUBJECTS[settings.subject], anycc, Random(settings.seed))
-        while time.monotonic() < deadline:
+        while cpu_seconds() < 60 * settings.minutes:
             if fault := campaign.step():
                 keep(campaign, fault)
     print(
         f"{settings.subject}, seed {settings.seed}: {campaign.statuses.total()} inputs in {settings.minutes:g} minutes",
-        f"({sum(os.times()[:4]):.0f} s of CPU), {campaign.statuses[0]} accepted,",
+        f"of CPU time, {campaign.statuses[0]} accepted,",
         f"{len(campaign.messages)} different messages, {len(campaign.faults)} faults",
     )
     return 1 if campaign.faults else 0
