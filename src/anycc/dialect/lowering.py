@@ -314,19 +314,19 @@ class _Lowering:
                     self.go_to(self.handler.entry)
             case tree.Try():
                 self.attempt(node)
-            case tree.Guard():
-                self.cleanups.append(_Cleanup(node.cleanup, self.handler))
-                self.value(node.body)
-                self.cleanups.pop()
-                self.value(node.cleanup)
 
     def attempt(self, node: tree.Try) -> None:
         out = self.out
         outer = self.handler
         handler = _Handler(out.new_block(), out.new_block())
         end = out.new_block()
+        depth = len(self.cleanups)
+        if node.cleanup is not None:
+            self.cleanups.append(_Cleanup(node.cleanup, outer))
         self.handler = handler
         self.value(node.body)
+        self.clean_up(depth)
+        del self.cleanups[depth:]
         self.handler = outer
         self.go_to(end)
         out.enter(handler.landing)

@@ -76,6 +76,19 @@ def leave_loops() -> int:
         return attempt(0)
 
 
+def drop_exceptions() -> int:
+    """A jump out of `finally` ends the exception, and the block has run once."""
+    for step in range(4):
+        try:
+            fail(step)
+        finally:
+            with Guard(f"dropping {step}"):
+                if step < 3:
+                    continue  # noqa: B012
+            return step  # noqa: B012
+    return -1
+
+
 def handle_while_leaving() -> None:
     try:
         with Guard("failing"):
@@ -107,7 +120,7 @@ def main() -> None:
             print(handle(code))
         except (Serious, Unrelated) as error:
             print("outside:", error)
-    print(leave_loops())
+    print(leave_loops(), drop_exceptions())
     report(handle_while_leaving)
     report(replace_exception)
     report(lambda: print(sorted([0, 2, 0], key=attempt)))

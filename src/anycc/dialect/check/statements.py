@@ -346,10 +346,7 @@ class Checker(Context):
             self.flow = UNREACHABLE
         unwinding: list[Node] = []
         error = self.hold(self.exception(), unwinding)
-        return self.guarded(node, cleanup, self.block(unwinding + [cleanup, self.throw(error)], []))
-
-    def guarded(self, body: Node, cleanup: Node, handler: Node) -> Node:
-        return tree.Guard(self.types.none, tree.Try(self.types.none, body, handler), cleanup)
+        return tree.Try(self.types.none, node, self.block(unwinding + [cleanup, self.throw(error)], []), cleanup)
 
     def within(self, statement: syntax.With) -> Node:
         position = statement.position
@@ -365,7 +362,7 @@ class Checker(Context):
         unwinding: list[Node] = []
         error = self.hold(self.exception(), unwinding)
         unwinding.extend([invoke(self, manager, "__exit__", [nothing, error, nothing], position), self.throw(error)])
-        return self.sequence(steps, self.guarded(body, cleanup, self.block(unwinding, [])))
+        return self.sequence(steps, tree.Try(self.types.none, body, self.block(unwinding, []), cleanup))
 
 
 def _is_none(pattern: Expr) -> bool:

@@ -221,16 +221,11 @@ class Unwind(Node):
 
 @dataclass(eq=False, slots=True)
 class Try(Node):
+    """Unwinding out of `body` runs `handler`, and any other way out of it runs `cleanup`."""
+
     body: Node
     handler: Node
-
-
-@dataclass(eq=False, slots=True)
-class Guard(Node):
-    """Run `cleanup` however `body` is left, except by unwinding."""
-
-    body: Node
-    cleanup: Node
+    cleanup: Node | None = None
 
 
 @dataclass(eq=False, slots=True)
