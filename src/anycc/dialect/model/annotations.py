@@ -51,6 +51,8 @@ class Resolver(Loader):
             case syntax.Keyword(word="None"):
                 return self.types.none
             case syntax.Text():
+                if not expr.value.isascii():
+                    raise DialectError(expr.position, "a quoted type must be ASCII")
                 quoted = ExpressionParser(Lexer(f"({expr.value})", expr.position).run()).expression()
                 return self.resolve_stored(quoted, module, bindings)
             case syntax.Binary(operator="|"):
