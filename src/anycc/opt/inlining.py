@@ -10,6 +10,7 @@ from typing import Final
 
 from anycc.ir.cfg import add_edge, end_with_jump, move_successors, order_blocks
 from anycc.ir.function import Block, Function, Inst
+from anycc.ir.loops import Loops
 from anycc.ir.module import (
     ADDRESS_TAKEN,
     ALWAYS_INLINE,
@@ -30,7 +31,6 @@ from anycc.ir.types import Ty
 from anycc.opt.call_graph import CallGraph
 from anycc.opt.cold import mark_cold_blocks
 from anycc.opt.linkage import matches_signature
-from anycc.opt.loops import Loops
 
 # A callee's size in instructions, up to which it is inlined...
 _TINY: Final = 8  # anywhere, since the call is no smaller

@@ -7,9 +7,9 @@ from typing import Final
 
 from anycc.ir.cfg import add_edge
 from anycc.ir.function import Function
+from anycc.ir.loops import Loop, Loops
 from anycc.ir.ops import Op
 from anycc.opt.duplication import Duplicator
-from anycc.opt.loops import Loop, Loops
 
 _MAX_COPIED: Final = 8
 

@@ -9,9 +9,9 @@ from typing import Final
 
 from anycc.ir.cfg import make_jump, order_blocks
 from anycc.ir.function import Block, Function, Inst
+from anycc.ir.loops import Loops
 from anycc.ir.ops import OPS, Op
 from anycc.ir.types import is_float
-from anycc.opt.loops import Loops
 
 _MAX_SPECULATED: Final = 3  # instructions of both arms, which will now always run
 _MAX_TEST_DEPTH: Final = 4

@@ -6,8 +6,8 @@ only into cold code. Nothing moves into a loop.
 
 from anycc.ir.dominators import Dominators
 from anycc.ir.function import Function, Inst
+from anycc.ir.loops import Loops
 from anycc.ir.ops import OPS, Op
-from anycc.opt.loops import Loops
 
 
 def sink_values(fn: Function) -> bool:

@@ -19,7 +19,7 @@ RUNTIME_CONFIG: Final = """{
     "configProperties": {
       "System.GC.Concurrent": false,
       "System.Runtime.TieredCompilation.CallCountingDelayMs": 0,
-      "System.Runtime.TieredCompilation.CallCountThreshold": 100
+      "System.Runtime.TieredCompilation.CallCountThreshold": 200
     }
   }
 }
