@@ -16,7 +16,12 @@
 #define SECONDS_PER_BATCH 0.002
 
 static char words[SAMPLES][48], twins[SAMPLES][48], numbers[SAMPLES][32], integers[SAMPLES][16];
-static char text[LONG_SIZE + 64], twin[LONG_SIZE + 64], scratch[LONG_SIZE + 64];
+/* A long copy's speed depends on where its two ends lie in their pages, so both builds get the same places. */
+#define BUFFER_SIZE (LONG_SIZE + 64)
+static _Alignas(4096) char buffers[3][BUFFER_SIZE];
+#define text buffers[0]
+#define twin buffers[1]
+#define scratch buffers[2]
 static size_t lengths[SAMPLES];
 static double reals[SAMPLES];
 static float singles[SAMPLES];

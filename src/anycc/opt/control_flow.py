@@ -58,18 +58,22 @@ def _avoid(dead_ends: list[Block]) -> bool:
 class _Bypass:
     def __init__(self, fn: Function, empty: list[Block]) -> None:
         self.fn = fn
-        self.empty = empty
+        self.empty: list[Block] = []
         self.changed = False
-        # For a block with one successor: its place among that one's predecessors.
+        # For an empty block whose successor has phis: its place among that one's predecessors.
         self.place = [-1] * len(fn.blocks)
         self.leads_to_empty = [False] * len(fn.blocks)
         for block in empty:
-            for pred in block.preds:
-                self.leads_to_empty[pred.index] = True
+            self._note_empty(block)
             if self.place[block.index] < 0:
                 for place, pred in enumerate(block.succs[0].preds):
                     if len(pred.succs) == 1:
                         self.place[pred.index] = place
+
+    def _note_empty(self, block: Block) -> None:
+        self.empty.append(block)
+        for pred in block.preds:
+            self.leads_to_empty[pred.index] = True
 
     def run(self) -> bool:
         # Backwards, so that an empty block already leads to the end of its chain.
@@ -107,7 +111,10 @@ class _Bypass:
                     continue
             targets[index] = target
             self.changed = True
-        set_targets(block, targets)
+        _set_targets(block, targets)
+        if len(targets) > 1 and is_empty(block):
+            self.place[block.index] = edge_to[block.succs[0]]
+            self._note_empty(block)
 
     def _recount_preds(self) -> None:
         was_empty = [False] * len(self.place)
@@ -120,7 +127,7 @@ class _Bypass:
                         succ.preds.append(block)
 
 
-def set_targets(block: Block, targets: list[Block]) -> None:
+def _set_targets(block: Block, targets: list[Block]) -> None:
     """Replace each successor by the one at its place in `targets`, merging repeats. Predecessors are the caller's."""
     places: dict[Block, int] = {}
     block.succs.clear()

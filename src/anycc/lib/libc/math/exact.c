@@ -121,7 +121,7 @@ static double divide(double x, double y, unsigned *quotient) {
     int spare = MIN(__builtin_ctzll(divisor), exponent - divisor_exponent);
     divisor >>= spare;
     divisor_exponent += spare;
-    for (int shift = 0;; shift = MIN(11 + spare, exponent - divisor_exponent)) {
+    for (int shift = MIN(11, exponent - divisor_exponent);; shift = MIN(11 + spare, exponent - divisor_exponent)) {
         rest <<= shift;
         exponent -= shift;
         *quotient = (unsigned)(((u64)*quotient << shift) + rest / divisor);

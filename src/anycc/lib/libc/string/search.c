@@ -142,7 +142,7 @@ void *__find_bytes(const void *bytes, size_t size, const void *sought, size_t le
     for (size_t at = 0; at < places; at++) {
         for (; at + WORD < places; at += WORD) {
             if (places - at >= LARGEST_VECTOR && use_vectors()) {
-                at += __vector_skip_to_pair(haystack + at, places - at, needle[0], needle[length - 1], length - 1);
+                at += __vector_skip_to_candidate(haystack + at, places - at, needle, length);
                 break;
             }
             u64 marks = zero_bytes((load_word(haystack + at) ^ first) | (load_word(haystack + at + length - 1) ^ last));

@@ -74,7 +74,7 @@ static NOINLINE void *find_in_long(const void *bytes, u8 byte, size_t size) {
     return at < size ? (u8 *)bytes + at : NULL;
 }
 
-NOINLINE void *__vector_memchr(const void *bytes, u8 byte, size_t size) {
+void *__vector_memchr(const void *bytes, u8 byte, size_t size) {
     if (unlikely(!is_one_vector(size) || !vector_fits_page(bytes))) return find_in_long(bytes, byte, size);
     u8 *at = (u8 *)bytes + first_or_last(mark_byte(bytes, byte, BYTES), size);
     return *at == byte ? at : NULL;
@@ -132,7 +132,7 @@ INLINE int compare_bounded(const u8 *a, const u8 *b, size_t size, enum operand k
     return a[at] - b[at];
 }
 
-NOINLINE int __vector_memcmp(const u8 *a, const u8 *b, size_t size) { return compare_bounded(a, b, size, BYTES); }
+int __vector_memcmp(const u8 *a, const u8 *b, size_t size) { return compare_bounded(a, b, size, BYTES); }
 NOINLINE int __vector_strncmp(const u8 *a, const u8 *b, size_t limit) { return compare_bounded(a, b, limit, STRING); }
 NOINLINE int __vector_strcmp(const u8 *a, const u8 *b) { return compare(a, b, NO_LIMIT, STRING); }
 
@@ -144,17 +144,21 @@ NOINLINE size_t __vector_trim(const u8 *bytes, u8 byte, size_t size) {
     return size;
 }
 
-INLINE u64 mark_pair(const u8 *at, u8 first, u8 last, size_t distance) {
-    return __sys_mark_equal(at, first) & __sys_mark_equal(at + distance, last);
+/* The middle byte is looked at only where the two ends match. */
+INLINE u64 mark_candidates(const u8 *at, u8 first, u8 middle, u8 last, size_t distance) {
+    u64 marks = __sys_mark_equal(at, first) & __sys_mark_equal(at + distance, last);
+    return likely(!marks) ? 0 : marks & __sys_mark_equal(at + distance / 2, middle);
 }
 
-NOINLINE size_t __vector_skip_to_pair(const u8 *bytes, size_t places, u8 first, u8 last, size_t distance) {
+NOINLINE size_t __vector_skip_to_candidate(const u8 *bytes, size_t places, const u8 *needle, size_t length) {
     const u8 *at = bytes, *final = bytes + places - VECTOR;
-    u64 marks = mark_pair(at, first, last, distance);
+    size_t distance = length - 1;
+    u8 first = needle[0], middle = needle[distance / 2], last = needle[distance];
+    u64 marks = mark_candidates(at, first, middle, last, distance);
     if (marks) return first_bit(marks);
     for (at += VECTOR - past_boundary(at, VECTOR); at < final; at += VECTOR)
-        if ((marks = mark_pair(at, first, last, distance))) return at - bytes + first_bit(marks);
-    marks = mark_pair(final, first, last, distance);
+        if ((marks = mark_candidates(at, first, middle, last, distance))) return at - bytes + first_bit(marks);
+    marks = mark_candidates(final, first, middle, last, distance);
     return marks ? final - bytes + first_bit(marks) : places - 1;
 }
 

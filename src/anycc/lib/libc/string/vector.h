@@ -1,5 +1,5 @@
 /* Looking at bytes a vector at a time. Call these only once `vectors_are_on` or `use_vectors` has said so.
- * None is inlined, so a short run never loads the system's vector types. */
+ * Only the shortest are inlined, so a short run seldom loads the system's vector types. */
 #ifndef ANYCC_VECTOR_H
 #define ANYCC_VECTOR_H
 
@@ -35,9 +35,9 @@ int __vector_strncmp(const u8 *a, const u8 *b, size_t limit);
 
 /* A size, at most `size`, beyond which `byte` does not occur. */
 size_t __vector_trim(const u8 *bytes, u8 byte, size_t size);
-/* A place, less than `places`, before which `first` is never followed at that distance by `last`.
+/* A place, less than `places`, before which the needle does not start.
  * There must be at least LARGEST_VECTOR places. */
-size_t __vector_skip_to_pair(const u8 *bytes, size_t places, u8 first, u8 last, size_t distance);
+size_t __vector_skip_to_candidate(const u8 *bytes, size_t places, const u8 *needle, size_t length);
 /* strcspn, or -1 if the text's first vector does not settle it. */
 int __vector_short_strcspn(const char *text, const char *stops);
 
