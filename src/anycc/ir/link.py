@@ -6,7 +6,7 @@ from typing import Final
 
 from anycc.ir.builder import Builder
 from anycc.ir.function import Function
-from anycc.ir.module import EXPORTED, HIDDEN, THREAD_LOCAL, USED, Hook, Linkage, Module, Signature, Symbol
+from anycc.ir.module import EXPORTED, HIDDEN, IN_C_LIBRARY, THREAD_LOCAL, USED, Hook, Linkage, Module, Signature, Symbol
 from anycc.ir.packing import pack
 from anycc.ir.position import move_position, position_column, position_file, position_line
 from anycc.ir.reachability import drop_unreachable
@@ -91,7 +91,8 @@ class _Linker:
 
     def add(self, module: Module, is_library: bool) -> None:
         linked = self.module
-        if _START not in module.globals:
+        is_c_library = _START in module.globals
+        if not is_c_library:
             self.wants_environment = self.wants_environment or _uses_environment(module)
         file_base = len(linked.files)
         linked.files.extend(module.files)
@@ -102,7 +103,7 @@ class _Linker:
         for symbol in module.symbols:
             symbol.index = len(linked.symbols)
             symbol.position = move_position(symbol.position, file_base)
-            symbol.flags &= ~EXPORTED
+            symbol.flags = symbol.flags & ~EXPORTED | (IN_C_LIBRARY if is_c_library else 0)
             linked.symbols.append(symbol)
             if symbol.body is not None:
                 symbol.body.file_base += file_base

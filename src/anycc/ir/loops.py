@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from anycc.ir.dominators import Dominators
 from anycc.ir.function import Block, Function
+from anycc.ir.ops import Op
 
 
 @dataclass(eq=False, slots=True)
@@ -13,6 +14,8 @@ class Loop:
     header: Block
     parent: Loop | None = None
     depth: int = 1
+    is_innermost: bool = True
+    blocks: list[Block] = field(default_factory=list)  # those that are in no inner loop, in the function's order
 
 
 class Loops:
@@ -30,6 +33,10 @@ class Loops:
         for loop in reversed(self.loops):
             if loop.parent is not None:
                 loop.depth = loop.parent.depth + 1
+                loop.parent.is_innermost = False
+        for index, owner in enumerate(self.innermost):
+            if owner is not None:
+                owner.blocks.append(fn.blocks[index])
 
     def _gather(self, loop: Loop, pending: list[Block]) -> None:
         self.loops.append(loop)
@@ -47,6 +54,11 @@ class Loops:
                 inner.parent = loop
                 pending.extend(inner.header.preds)
 
+    def tight_loops(self) -> list[Loop]:
+        """Those that hold no other loop, and no calls but on cold paths."""
+        innermost = [loop for loop in self.loops if loop.is_innermost and not loop.header.cold]
+        return [loop for loop in innermost if all(block.cold or not _calls_function(block) for block in loop.blocks)]
+
     def depth(self, block: Block) -> int:
         loop = self.innermost[block.index]
         return 0 if loop is None else loop.depth
@@ -56,3 +68,11 @@ class Loops:
         while inner is not None and inner.depth > loop.depth:
             inner = inner.parent
         return inner is loop
+
+
+def _calls_function(block: Block) -> bool:
+    """Most imports become a few instructions."""
+    for inst in block.insts:
+        if inst.op is Op.CALL_INDIRECT or (inst.op is Op.CALL and (inst.symbol is None or inst.symbol.foreign is None)):
+            return True
+    return False

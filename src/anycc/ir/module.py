@@ -37,6 +37,7 @@ EXPORTED: Final = 512  # set by the link: code outside the program may use it
 ADDRESS_TAKEN: Final = 1024  # set by the link, on functions
 MAY_UNWIND: Final = 2048  # set by the optimiser: a function that can return with the unwinding flag set
 NO_WRITES: Final = 4096  # a function that changes no memory, like gcc's `pure`
+IN_C_LIBRARY: Final = 8192  # set by the link
 
 # Body.flags
 HAS_UNWIND: Final = 1  # UNWIND

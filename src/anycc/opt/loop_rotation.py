@@ -18,16 +18,7 @@ def rotate_loops(fn: Function) -> bool:
     if len(fn.blocks) < 4:
         return False
     loops = Loops(fn)
-    # Only the tight loops: innermost, and without calls.
-    loose: set[Loop] = set()
-    for block in fn.blocks:
-        loop = loops.innermost[block.index]
-        if loop is not None:
-            if block.call_count() > 0 and not block.cold:
-                loose.add(loop)
-            if loop.parent is not None:
-                loose.add(loop.parent)
-    headers = [loop.header for loop in loops.loops if loop not in loose and _tests_first(loop, loops)]
+    headers = [loop.header for loop in loops.tight_loops() if _tests_first(loop, loops)]
     if not headers:
         return False
     entries = [[pred for pred in header.preds if pred.index < header.index][0] for header in headers]

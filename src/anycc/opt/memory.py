@@ -22,7 +22,7 @@ def writes_memory(inst: Inst) -> bool:
     return Op.STORE <= op <= Op.CALL_INDIRECT and op is not Op.ALLOCA
 
 
-def _object_of(address: Inst) -> Inst | None:
+def object_of(address: Inst) -> Inst | None:
     """The slot or symbol that an address points into, if its arithmetic shows one."""
     for _ in range(_MAX_ADDITIONS):
         if address.op is not Op.ADD:
@@ -39,8 +39,8 @@ def may_overlap(first: Inst, second: Inst) -> bool:
         return (
             first.imm < second.imm + SCALARS[second.scalar].size and second.imm < first.imm + SCALARS[first.scalar].size
         )
-    one = _object_of(a)
-    other = _object_of(b) if one is not None else None
+    one = object_of(a)
+    other = object_of(b) if one is not None else None
     if one is None or other is None:
         # A frame did not exist yet when its parameters were made.
         return not ((a.op is Op.SLOT and b.op is Op.PARAM) or (a.op is Op.PARAM and b.op is Op.SLOT))

@@ -24,6 +24,7 @@ from anycc.opt.split_slots import split_slots
 from anycc.opt.stores import carry_stores_around_loops, remove_dead_stores
 from anycc.opt.switches import lower_switches
 from anycc.opt.tail_merging import merge_tails
+from anycc.opt.unrolling import unroll_loops
 from anycc.opt.vector_loops import shortcut_vector_loops
 from anycc.opt.wide_loads import widen_loads
 
@@ -65,8 +66,19 @@ AFTER_INLINING: Final = [
     _CONTROL_FLOW,
 ]
 
+_UNROLL_ONE_LEVEL: Final = [
+    _COLD_BLOCKS,
+    Pass("unrolling", unroll_loops, for_jit=True),
+    _SIMPLIFY,
+    _DEAD_CODE,
+    _CONTROL_FLOW,
+]
+
 # Once no caller can want a copy. Unwinding is lowered between these two lists.
-BEFORE_UNWINDING: Final = [
+BEFORE_UNWINDING: Final = _UNROLL_ONE_LEVEL * 3 + [
+    _SPLIT_SLOTS,
+    _SIMPLIFY,
+    _DEAD_CODE,
     Pass("wide-loads", widen_loads),
     _COLD_BLOCKS,
     Pass("loop-rotation", rotate_loops),

@@ -2,12 +2,20 @@
 
 By default .NET first compiles a method quickly, and again in the background once it is hot, with a profile.
 That suits the bulk of a large program. But a long loop must change to optimised code while it runs, and that
-code is slower than the JIT's best. So methods that mostly compute, in loops, are optimised at their first call.
+code is slower than the JIT's best. So these methods are optimised at their first call:
+
+- kernels, which mostly compute, in loops;
+- in a small program, any with a tight loop that may not be called often enough to turn hot.
 """
 
 from typing import Final
 
-from anycc.ir.module import COLD, HAS_LOOP, NO_INLINE, Symbol
+from anycc.ir.function import Function
+from anycc.ir.loops import Loops
+from anycc.ir.module import COLD, HAS_LOOP, IN_C_LIBRARY, NO_INLINE, Module, Symbol
+from anycc.ir.ops import Op
+from anycc.ir.packing import unpack
+from anycc.lib.std.regions import region
 
 # .NET waits for 100 ms without any compiling before it looks for hot methods. A C program meets new
 # functions throughout its run, so it would stay unoptimised for long. C makes no garbage, so
@@ -25,19 +33,64 @@ RUNTIME_CONFIG: Final = """{
 }
 """
 
-_SMALLEST_KERNEL: Final = 60  # IR instructions. A smaller one is called often, or changes over cheaply.
+_SMALLEST_KERNEL: Final = 60  # IR instructions. A smaller one is usually called often.
 _SMALLEST_SHARE: Final = 300  # of the program. A large one has many small loops, which would slow its start.
 _INSTRUCTIONS_PER_CALL: Final = 40
+_SMALL_PROGRAM: Final = 8000  # without the C library
+_OFTEN: Final = 2  # loops around a call
 
 
-def implementation_flags(symbol: Symbol, program_size: int) -> str:
-    body = symbol.body
-    flags = " noinlining" if symbol.flags & NO_INLINE else ""
-    if body is None or not body.flags & HAS_LOOP or symbol.flags & COLD:
-        return flags
-    calls = sum([1 for callee in body.calls if callee.body is not None])  # Most imports become a few instructions.
-    is_kernel = (
-        body.size >= max(_SMALLEST_KERNEL, program_size // _SMALLEST_SHARE)
-        and calls * _INSTRUCTIONS_PER_CALL <= body.size
-    )
-    return flags + " aggressiveoptimization" if is_kernel else flags
+class Tiering:
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._program_size = module.code_size()
+        self._loops_around = [-1] * len(module.symbols)  # the most on any way to a function, up to _OFTEN
+        self._has_tight_loop = [False] * len(module.symbols)
+        own = [symbol for symbol in module.symbols if _is_own_function(symbol)]
+        if sum(symbol.body.size for symbol in own if symbol.body is not None) <= _SMALL_PROGRAM:
+            self._survey(own)
+
+    def flags(self, symbol: Symbol) -> str:
+        """The method's implementation flags."""
+        is_seldom_called = self._has_tight_loop[symbol.index] and self._loops_around[symbol.index] < _OFTEN
+        at_once = (is_seldom_called or self._is_kernel(symbol)) and not symbol.flags & COLD
+        return (" noinlining" if symbol.flags & NO_INLINE else "") + (" aggressiveoptimization" if at_once else "")
+
+    def _is_kernel(self, symbol: Symbol) -> bool:
+        body = symbol.body
+        if body is None or not body.flags & HAS_LOOP:
+            return False
+        calls = sum(1 for callee in body.calls if callee.body is not None)  # Most imports become a few instructions.
+        is_large = body.size >= max(_SMALLEST_KERNEL, self._program_size // _SMALLEST_SHARE)
+        return is_large and calls * _INSTRUCTIONS_PER_CALL <= body.size
+
+    def _survey(self, functions: list[Symbol]) -> None:
+        calls: list[tuple[int, int, int]] = []  # the caller, the callee and the loops around the call
+        for symbol in functions:
+            self._loops_around[symbol.index] = 0
+            with region():
+                self._examine(unpack(self._module, symbol), calls)
+        changed = True
+        while changed:
+            changed = False
+            for caller, callee, depth in calls:
+                around = min(self._loops_around[caller] + depth, _OFTEN)
+                if around > self._loops_around[callee]:
+                    self._loops_around[callee] = around
+                    changed = True
+
+    def _examine(self, fn: Function, calls: list[tuple[int, int, int]]) -> None:
+        loops = Loops(fn)
+        dispatches = False
+        for block in fn.blocks:
+            dispatches = dispatches or (block.insts[-1].op is Op.SWITCH and loops.depth(block) > 0)
+            for inst in block.insts:
+                if inst.op is Op.CALL and inst.symbol is not None:
+                    depth = _OFTEN if inst.symbol is fn.symbol else loops.depth(block)
+                    calls.append((fn.symbol.index, inst.symbol.index, depth))
+        # An interpreter gains more from a profile than it loses by changing over.
+        self._has_tight_loop[fn.symbol.index] = len(loops.tight_loops()) > 0 and not dispatches
+
+
+def _is_own_function(symbol: Symbol) -> bool:
+    return symbol.body is not None and not symbol.flags & IN_C_LIBRARY
