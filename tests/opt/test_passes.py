@@ -44,6 +44,26 @@ CASES = {
         "eq",
         "switch",
     ),
+    "a constant loop is unrolled": (
+        "int f(int a) { int t[4]; for (int i = 0; i < 4; i++) t[i] = a << i; return t[1] + t[3]; }",
+        "shl %0, 3",
+        "slot|phi",
+    ),
+    "a row's address is hoisted": (
+        "int f(int (*m)[99], int r) { int s = 1; for (int i = 1; i < 99; i++) s *= m[r][i - 1]; return s; }",
+        r"i64 phi[^}]*load i32 .%\d+-4",
+        "phi[^}]*sext",
+    ),
+    "the last round's store is carried": (
+        "void f(int *p, int n) { for (int i = 1; i <= n; i++) p[i] = p[i - 1] * 3; }",
+        "store",
+        "phi[^}]*load",
+    ),
+    "a record keeps its branch": (
+        "int f(int *p, int n) { int m = 0; while (n--) if (p[n] > m) m = p[n]; return m; }",
+        "branch",
+        "select",
+    ),
     "a fill loop gets a short cut": ("void f(int *p, int n) { while (n--) *p++ = 0; }", "fill", "vector"),
     "a map gets a vector routine": (
         "void f(float *p, int n) { for (int i = 0; i < n; i++) p[i] *= 2; }",

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.opt.generator import Generator
+from tests.opt.loop_generator import LoopGenerator
 
 QUICK_SEEDS = range(6)
 SLOW_SEEDS = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 300)]
@@ -12,13 +13,18 @@ def check(anycc, gcc, text):
     """Without tiers, the JIT optimises every method, so its own faults show too."""
     assert (
         anycc.run_source(text, "-w", "--verify", env={"DOTNET_TieredCompilation": "0"}).stdout
-        == gcc.run_source(text).stdout
+        == gcc.run_source(text, "-w", "-fwrapv").stdout
     )
 
 
 @pytest.mark.parametrize("seed", [*QUICK_SEEDS, *SLOW_SEEDS])
 def test_many_small_functions(anycc, gcc, seed):
     check(anycc, gcc, Generator(seed).program(functions=40, blocks=4))
+
+
+@pytest.mark.parametrize("seed", [*QUICK_SEEDS, *SLOW_SEEDS])
+def test_loop_nests(anycc, gcc, seed):
+    check(anycc, gcc, LoopGenerator(seed).program(functions=40))
 
 
 def test_functions_past_the_jit_limits(anycc, gcc):

@@ -63,6 +63,11 @@ class Block:
     def heads_loop(self) -> bool:
         return any(pred.index >= self.index for pred in self.preds)
 
+    def calls_function(self) -> bool:
+        """Imports do not count, as most become a few instructions."""
+        calls = [inst for inst in self.insts if Op.CALL <= inst.op <= Op.CALL_INDIRECT]
+        return any(call.symbol is None or call.symbol.foreign is None for call in calls)
+
     def call_count(self) -> int:
         return sum(1 for inst in self.insts if Op.CALL <= inst.op <= Op.CALL_INDIRECT)
 

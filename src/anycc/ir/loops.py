@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from anycc.ir.dominators import Dominators
 from anycc.ir.function import Block, Function
-from anycc.ir.ops import Op
 
 
 @dataclass(eq=False, slots=True)
@@ -57,7 +56,7 @@ class Loops:
     def tight_loops(self) -> list[Loop]:
         """Those that hold no other loop, and no calls but on cold paths."""
         innermost = [loop for loop in self.loops if loop.is_innermost and not loop.header.cold]
-        return [loop for loop in innermost if all(block.cold or not _calls_function(block) for block in loop.blocks)]
+        return [loop for loop in innermost if all(block.cold or not block.calls_function() for block in loop.blocks)]
 
     def depth(self, block: Block) -> int:
         loop = self.innermost[block.index]
@@ -68,11 +67,3 @@ class Loops:
         while inner is not None and inner.depth > loop.depth:
             inner = inner.parent
         return inner is loop
-
-
-def _calls_function(block: Block) -> bool:
-    """Most imports become a few instructions."""
-    for inst in block.insts:
-        if inst.op is Op.CALL_INDIRECT or (inst.op is Op.CALL and (inst.symbol is None or inst.symbol.foreign is None)):
-            return True
-    return False

@@ -8,11 +8,15 @@ from typing import Final
 from anycc.ir.fold import as_loaded
 from anycc.ir.function import Function, Inst
 from anycc.ir.module import NO_EFFECTS, NO_WRITES, Data, Linkage, Symbol
-from anycc.ir.ops import Op
+from anycc.ir.ops import VOLATILE, Op
 from anycc.ir.types import SCALARS, Scalar
 from anycc.support.binary import get_integer
 
 _MAX_ADDITIONS: Final = 3
+
+
+def is_plain_access(inst: Inst) -> bool:
+    return Op.LOAD <= inst.op <= Op.STORE and not inst.flags & VOLATILE
 
 
 def writes_memory(inst: Inst) -> bool:

@@ -13,15 +13,17 @@ from anycc.opt.dead_code import remove_dead_code
 from anycc.opt.dispatch import switch_on_indices
 from anycc.opt.jump_threading import thread_jumps
 from anycc.opt.linkage import repair_calls
+from anycc.opt.loop_addresses import regroup_loop_addresses
 from anycc.opt.loop_idioms import shortcut_block_loops
 from anycc.opt.loop_rotation import rotate_loops
 from anycc.opt.options import OptimiserOptions
 from anycc.opt.phis import merge_phi_blocks
+from anycc.opt.recurrences import shorten_recurrences
 from anycc.opt.selects import form_selects
 from anycc.opt.simplify import simplify
 from anycc.opt.sinking import sink_values
 from anycc.opt.split_slots import split_slots
-from anycc.opt.stores import carry_stores_around_loops, remove_dead_stores
+from anycc.opt.stores import remove_dead_stores
 from anycc.opt.switches import lower_switches
 from anycc.opt.tail_merging import merge_tails
 from anycc.opt.unrolling import unroll_loops
@@ -79,12 +81,17 @@ BEFORE_UNWINDING: Final = _UNROLL_ONE_LEVEL * 3 + [
     _SPLIT_SLOTS,
     _SIMPLIFY,
     _DEAD_CODE,
+    _COLD_BLOCKS,
+    Pass("loop-addresses", regroup_loop_addresses, for_jit=True),
+    _SIMPLIFY,
+    _DEAD_CODE,
+    _CONTROL_FLOW,
     Pass("wide-loads", widen_loads),
     _COLD_BLOCKS,
     Pass("loop-rotation", rotate_loops),
     _CONTROL_FLOW,
     Pass("dead-stores", remove_dead_stores),
-    Pass("carried-stores", carry_stores_around_loops),
+    Pass("recurrences", shorten_recurrences),
     Pass("loop-idioms", shortcut_block_loops),
     Pass("vector-loops", shortcut_vector_loops, for_jit=True),
     _SIMPLIFY,

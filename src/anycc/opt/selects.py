@@ -9,12 +9,14 @@ from typing import Final
 
 from anycc.ir.cfg import make_jump, order_blocks
 from anycc.ir.function import Block, Function, Inst
-from anycc.ir.loops import Loops
-from anycc.ir.ops import OPS, Op
+from anycc.ir.loops import Loop, Loops
+from anycc.ir.ops import OPS, Kind, Op
 from anycc.ir.types import is_float
 
 _MAX_SPECULATED: Final = 3  # instructions of both arms, which will now always run
 _MAX_TEST_DEPTH: Final = 4
+_MAX_CHOICES: Final = 2
+_SHORT_LOOP: Final = 64
 
 
 def form_selects(fn: Function) -> bool:
@@ -23,7 +25,7 @@ def form_selects(fn: Function) -> bool:
     loops = Loops(fn)
     changed = False
     for block in reversed(fn.blocks):
-        if block.insts[-1].op is Op.BRANCH and _flatten(block, loops.depth(block) > 0):
+        if block.insts[-1].op is Op.BRANCH and _flatten(block, loops.innermost[block.index]):
             changed = True
     if changed:
         order_blocks(fn)
@@ -37,7 +39,7 @@ def _arm_end(block: Block, arm: Block) -> Block:
     return arm if all(OPS[inst.op].pure and not OPS[inst.op].may_trap for inst in arm.insts[:-1]) else block
 
 
-def _flatten(block: Block, in_loop: bool) -> bool:
+def _flatten(block: Block, loop: Loop | None) -> bool:
     ends = [_arm_end(block, arm) for arm in block.succs]
     joins = [arm if ends[side] is block else arm.succs[0] for side, arm in enumerate(block.succs)]
     join = joins[0]
@@ -46,32 +48,51 @@ def _flatten(block: Block, in_loop: bool) -> bool:
     places = [join.preds.index(end) for end in ends]
     choices = [phi for phi in join.phis if phi.args[places[0]] is not phi.args[places[1]]]
     speculated = [inst for end in ends if end is not block for inst in end.insts[:-1]]
-    if len(choices) != 1:
+    if not 0 < len(choices) <= _MAX_CHOICES:
         return False
-    phi = choices[0]
     branch = block.insts[-1]
     test = branch.args[0]
-    values = [phi.args[place] for place in places]
-    if is_float(phi.ty):
-        pays = test.op is Op.FLT and values[0] in test.args and values[1] in test.args and not speculated
-    elif all(_is_bit(value) for value in values) and len(join.preds) == 2:
+    pairs = [[phi.args[place] for place in places] for phi in choices]
+    if any(is_float(pair[0].ty) and (test.op is not Op.FLT or not _is_extreme(test, pair)) for pair in pairs):
+        return False
+    if len(pairs) == 1 and is_float(choices[0].ty):
+        pays = not speculated
+    elif len(pairs) == 1 and all(_is_bit(value) for value in pairs[0]) and len(join.preds) == 2:
         pays = True
+    elif loop is None or branch.imm or any(_is_record(test, pair, loop) for pair in pairs):
+        pays = False
     else:
-        pays = in_loop and not branch.imm and len(speculated) <= _MAX_SPECULATED and _is_data(test, _MAX_TEST_DEPTH)
+        pays = len(speculated) <= _MAX_SPECULATED and _is_data(test, _MAX_TEST_DEPTH)
     if not pays:
         return False
     block.insts.pop()
     block.insts.extend(speculated)
-    select = Inst(Op.SELECT, phi.ty, [test, values[0], values[1]], 0, branch.position)
-    block.insts.append(select)
-    for place in places:
-        phi.args[place] = select
+    for phi, pair in zip(choices, pairs):
+        select = Inst(Op.SELECT, phi.ty, [test] + pair, 0, branch.position)
+        block.insts.append(select)
+        for place in places:
+            phi.args[place] = select
     block.insts.append(branch)
     for end in ends:
         if end is not block:
             end.insts = end.insts[-1:]
     make_jump(block, block.succs[0])
     return True
+
+
+def _is_extreme(test: Inst, pair: list[Inst]) -> bool:
+    """Does the test choose the lesser or the greater of the pair?"""
+    return OPS[test.op].kind is Kind.COMPARE and all(value in test.args for value in pair)
+
+
+def _is_record(test: Inst, pair: list[Inst], loop: Loop) -> bool:
+    """The least or greatest so far seldom changes in a long loop, so the branch is well predicted."""
+    if not _is_extreme(test, pair) or any(value.op is Op.CONST for value in pair):
+        return False
+    last = loop.header.insts[-1]
+    bounds = last.args[0].args if last.op is Op.BRANCH and last.args[0].op > Op.PHI else []
+    is_short = any(bound.op is Op.CONST and 1 < bound.imm <= _SHORT_LOOP for bound in bounds)
+    return not is_short and any(value in loop.header.phis for value in pair)
 
 
 def _is_bit(value: Inst) -> bool:

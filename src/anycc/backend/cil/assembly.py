@@ -17,7 +17,7 @@ from anycc.backend.cil.sharing import find_twins
 from anycc.backend.cil.signatures import BOOL, VOID, method_signature
 from anycc.backend.cil.storage import Image, Storage
 from anycc.backend.cil.support import Support, function_signature
-from anycc.backend.cil.tiering import Tiering
+from anycc.backend.cil.tiering import implementation_flags, mark_methods_to_optimise
 from anycc.backend.cil.translation import MAX_VARIABLES, Translation
 from anycc.ir.module import Module, Symbol
 from anycc.ir.packing import unpack
@@ -97,7 +97,7 @@ def _declare_functions(metadata: Metadata, module: Module, name_the_width: bool,
     prefix = f"C{module.model.pointer_size * 8}" if name_the_width else "C"
     owner = 0
     count = 0
-    tiering = Tiering(module)
+    mark_methods_to_optimise(module)
     for symbol in module.symbols:
         if symbol.signature is None or symbol.index in shared or (symbol.foreign is not None and symbol.body is None):
             continue
@@ -106,7 +106,7 @@ def _declare_functions(metadata: Metadata, module: Module, name_the_width: bool,
         count += 1
         signature = function_signature(symbol.signature)
         methods[symbol.index] = metadata.add_method(
-            owner, "assembly static" + tiering.flags(symbol), symbol.name, signature
+            owner, "assembly static" + implementation_flags(symbol), symbol.name, signature
         )
     return methods
 

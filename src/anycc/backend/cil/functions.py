@@ -5,10 +5,12 @@ from typing import Final
 from anycc.backend.cil import opcodes
 from anycc.backend.cil.code import Code
 from anycc.backend.cil.expressions import Expressions
+from anycc.backend.cil.odds import rare_successors
 from anycc.backend.cil.translation import Translation
 from anycc.backend.cil.trees import Trees, is_branching_select
 from anycc.backend.cil.variables import NO_VARIABLE, Variables
 from anycc.ir.function import Block, Function, Inst
+from anycc.ir.module import OPTIMISED_AT_ONCE
 from anycc.ir.ops import Op
 from anycc.ir.types import TYPES, Ty
 
@@ -43,6 +45,7 @@ class _FunctionWriter:
         self._labels = [self._code.new_label() for _ in fn.blocks]
         self._copies: dict[tuple[int, int], Copies] = {}  # By edge.
         self._next: Block | None = None
+        self._rare = rare_successors(fn) if fn.symbol.flags & OPTIMISED_AT_ONCE else []
 
     def write(self) -> Code:
         blocks = self._fn.blocks
@@ -112,7 +115,11 @@ class _FunctionWriter:
         if op is Op.JUMP:
             self._follow_edge(block, block.succs[0], True)
         elif op is Op.BRANCH:
-            self._branch(block, inst.args[0])
+            rare = self._rare[block.index] if self._rare else None
+            if rare is None:
+                self._branch(block, inst.args[0])
+            else:
+                self._lopsided_branch(block, inst.args[0], rare)
         elif op is Op.SWITCH:
             self._switch(block, inst)
         elif op is Op.TRAP:
@@ -147,6 +154,21 @@ class _FunctionWriter:
         self._follow_edge(block, taken, False)
         self._code.place(stub)
         self._follow_edge(block, other, True)
+
+    def _lopsided_branch(self, block: Block, test: Inst, rare: Block) -> None:
+        """IL has no branch hints. But the JIT takes the way out of a loop for rare, before it sees that there is none."""
+        code = self._code
+        again = code.new_label()
+        way_out = code.new_label() if self._has_copies(block, rare) else self._labels[rare.index]
+        code.op(opcodes.NOP)
+        code.place(again)
+        self._push.branch(test, rare is block.succs[0], way_out)
+        code.int32(0)
+        code.branch(opcodes.BRTRUE, again)
+        self._follow_edge(block, block.succs[1 if rare is block.succs[0] else 0], not self._has_copies(block, rare))
+        if self._has_copies(block, rare):
+            code.place(way_out)
+            self._follow_edge(block, rare, True)
 
     def _switch(self, block: Block, inst: Inst) -> None:
         code = self._code

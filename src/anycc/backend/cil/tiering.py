@@ -12,7 +12,7 @@ from typing import Final
 
 from anycc.ir.function import Function
 from anycc.ir.loops import Loops
-from anycc.ir.module import COLD, HAS_LOOP, IN_C_LIBRARY, NO_INLINE, Module, Symbol
+from anycc.ir.module import COLD, HAS_LOOP, IN_C_LIBRARY, NO_INLINE, OPTIMISED_AT_ONCE, Module, Symbol
 from anycc.ir.ops import Op
 from anycc.ir.packing import unpack
 from anycc.lib.std.regions import region
@@ -40,7 +40,19 @@ _SMALL_PROGRAM: Final = 8000  # without the C library
 _OFTEN: Final = 2  # loops around a call
 
 
-class Tiering:
+def mark_methods_to_optimise(module: Module) -> None:
+    """Sets OPTIMISED_AT_ONCE."""
+    survey = _Survey(module)
+    for symbol in module.symbols:
+        symbol.flags = symbol.flags & ~OPTIMISED_AT_ONCE | (OPTIMISED_AT_ONCE if survey.chooses(symbol) else 0)
+
+
+def implementation_flags(symbol: Symbol) -> str:
+    inlining = " noinlining" if symbol.flags & NO_INLINE else ""
+    return inlining + (" aggressiveoptimization" if symbol.flags & OPTIMISED_AT_ONCE else "")
+
+
+class _Survey:
     def __init__(self, module: Module) -> None:
         self._module = module
         self._program_size = module.code_size()
@@ -48,13 +60,11 @@ class Tiering:
         self._has_tight_loop = [False] * len(module.symbols)
         own = [symbol for symbol in module.symbols if _is_own_function(symbol)]
         if sum(symbol.body.size for symbol in own if symbol.body is not None) <= _SMALL_PROGRAM:
-            self._survey(own)
+            self._count_loops_around(own)
 
-    def flags(self, symbol: Symbol) -> str:
-        """The method's implementation flags."""
+    def chooses(self, symbol: Symbol) -> bool:
         is_seldom_called = self._has_tight_loop[symbol.index] and self._loops_around[symbol.index] < _OFTEN
-        at_once = (is_seldom_called or self._is_kernel(symbol)) and not symbol.flags & COLD
-        return (" noinlining" if symbol.flags & NO_INLINE else "") + (" aggressiveoptimization" if at_once else "")
+        return (is_seldom_called or self._is_kernel(symbol)) and not symbol.flags & COLD
 
     def _is_kernel(self, symbol: Symbol) -> bool:
         body = symbol.body
@@ -64,7 +74,7 @@ class Tiering:
         is_large = body.size >= max(_SMALLEST_KERNEL, self._program_size // _SMALLEST_SHARE)
         return is_large and calls * _INSTRUCTIONS_PER_CALL <= body.size
 
-    def _survey(self, functions: list[Symbol]) -> None:
+    def _count_loops_around(self, functions: list[Symbol]) -> None:
         calls: list[tuple[int, int, int]] = []  # the caller, the callee and the loops around the call
         for symbol in functions:
             self._loops_around[symbol.index] = 0

@@ -1,4 +1,4 @@
-"""The methods behind `opt.vector_loops`: one loop over `Vector128`, written from its formula."""
+"""The methods behind `opt.vector_loops`: loops over `Vector256` and `Vector128`, written from a formula."""
 
 from typing import Final
 
@@ -6,8 +6,7 @@ from anycc.backend.cil.translation import Translation
 from anycc.ir.module import Import, Symbol
 from anycc.ir.types import Scalar
 
-_FUNCTIONS: Final = "[System.Runtime.Intrinsics]System.Runtime.Intrinsics.Vector128"
-_VECTOR: Final = f"valuetype {_FUNCTIONS}`1"
+_FUNCTIONS: Final = "[System.Runtime.Intrinsics]System.Runtime.Intrinsics.Vector"
 _TYPE_NAMES: Final = {
     Scalar.VOID: "void",
     Scalar.I32: "int32",
@@ -15,7 +14,7 @@ _TYPE_NAMES: Final = {
     Scalar.F32: "float32",
     Scalar.F64: "float64",
 }
-_SAME: Final = f"{_VECTOR}<!0>"
+_SAME: Final = "VECTOR"
 _TWO: Final = f"{_SAME}, {_SAME}"
 
 # Each word's operator, and its parameters.
@@ -40,11 +39,30 @@ _NARROWING: Final = {"int8": "conv.i1", "int16": "conv.i2"}
 
 
 def define_vector_routine(translation: Translation, symbol: Symbol, foreign: Import) -> int:
+    """The length is a multiple of 16 bytes. Where the machine has wider vectors, they do most of it."""
+    parameters = ", ".join([f"{_TYPE_NAMES[scalar]} p{index}" for index, scalar in enumerate(foreign.params)])
+    flags = "assembly static noinlining aggressiveoptimization"
+    sums = foreign.result is not Scalar.VOID
+    result = _TYPE_NAMES[foreign.result]
+    return translation.support.define(
+        f"{flags} {result} Vector{translation.pointer_size}_{symbol.index}({parameters})",
+        f""".local nint at; .local nint end; ldc 0; conv.u; stloc at
+        {f".local {result} sum; ldloca sum; initobj {result}" if sums else ""}
+        call bool {_FUNCTIONS}256::get_IsHardwareAccelerated(); brfalse done256
+        {_loop(foreign, 256)}; {_loop(foreign, 128)}; {"ldloc sum" if sums else ""}; ret""",
+    )
+
+
+def _loop(foreign: Import, bits: int) -> str:
+    """Goes on from `at` while whole vectors are left."""
     words = foreign.name.split(" ")
     lane = words[1]
-    vector = f"{_VECTOR}<{lane}>"
-    before = [f".local nint at; .local {vector} total; ldloca total; initobj {vector}; ldc 0; conv.u; stloc at"]
-    body = ["ldloc total" if words[-1] == "sum" else _element(len(foreign.params) - 1)]
+    functions = f"{_FUNCTIONS}{bits}"
+    generic = f"valuetype {functions}`1"
+    vector = f"{generic}<{lane}>"
+    sums = words[-1] == "sum"
+    before = [f".local {vector} total{bits}; ldloca total{bits}; initobj {vector}" if sums else ""]
+    body = [f"ldloc total{bits}" if sums else _element(len(foreign.params) - 1)]
     argument = 0
     for word in words[2:-1]:
         if word == "load":
@@ -52,32 +70,27 @@ def define_vector_routine(translation: Translation, symbol: Symbol, foreign: Imp
             body.append(f"{_element(argument)}; unaligned.; ldobj {vector}")
         elif word == "splat":
             argument += 1
-            before.append(f""".local {vector} same{argument}; ldarg {argument}; {_NARROWING.get(lane, "")}
-                call {vector} {_FUNCTIONS}::Create({lane}); stloc same{argument}""")
-            body.append(f"ldloc same{argument}")
+            same = f"same{bits}_{argument}"
+            before.append(f""".local {vector} {same}; ldarg {argument}; {_NARROWING.get(lane, "")}
+                call {vector} {functions}::Create({lane}); stloc {same}""")
+            body.append(f"ldloc {same}")
         else:
-            body.append(_operation(word, vector))
-    after = "ret"
-    if words[-1] == "sum":
-        body.append(f"{_operation('add', vector)}; stloc total")
-        after = f"ldloc total; call !!0 {_FUNCTIONS}::Sum<{lane}>({_VECTOR}<!!0>); ret"
-    else:
-        body.append(f"unaligned.; stobj {vector}")
-    parameters = ", ".join([f"{_TYPE_NAMES[scalar]} p{index}" for index, scalar in enumerate(foreign.params)])
-    flags = "assembly static noinlining aggressiveoptimization"
-    return translation.support.define(
-        f"{flags} {_TYPE_NAMES[foreign.result]} Vector{translation.pointer_size}_{symbol.index}({parameters})",
-        f"""{"; ".join(before)}; next: {"; ".join(body)}
-        ldloc at; ldc 16; add; dup; stloc at; ldarg 0; conv.u; blt.un next; {after}""",
-    )
+            body.append(_operation(word, generic, lane))
+    body.append(f"{_operation('add', generic, lane)}; stloc total{bits}" if sums else f"unaligned.; stobj {vector}")
+    after = f"ldloc total{bits}; call !!0 {functions}::Sum<{lane}>({generic}<!!0>); ldloc sum; add; stloc sum"
+    return f"""ldarg 0; conv.u; ldc {-bits // 8}; conv.i; and; dup; stloc end; ldloc at; ble.un done{bits}
+        {"; ".join(before)}; next{bits}: {"; ".join(body)}
+        ldloc at; ldc {bits // 8}; add; dup; stloc at; ldloc end; blt.un next{bits}
+        {after if sums else ""}; done{bits}:"""
 
 
 def _element(argument: int) -> str:
     return f"ldarg {argument}; conv.u; ldloc at; add"
 
 
-def _operation(word: str, vector: str) -> str:
+def _operation(word: str, generic: str, lane: str) -> str:
     parts = word.split(":")
     name, parameters = _OPERATORS[parts[0]]
     count = f"ldc {parts[1]}; " if len(parts) > 1 else ""
-    return f"{count}call {_SAME} {vector}::{name}({parameters})"
+    same = f"{generic}<!0>"
+    return f"{count}call {same} {generic}<{lane}>::{name}({parameters.replace(_SAME, same)})"
