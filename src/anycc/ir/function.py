@@ -65,8 +65,10 @@ class Block:
 
     def calls_function(self) -> bool:
         """Imports do not count, as most become a few instructions."""
-        calls = [inst for inst in self.insts if Op.CALL <= inst.op <= Op.CALL_INDIRECT]
-        return any(call.symbol is None or call.symbol.foreign is None for call in calls)
+        return any(
+            Op.CALL <= inst.op <= Op.CALL_INDIRECT and (inst.symbol is None or inst.symbol.foreign is None)
+            for inst in self.insts
+        )
 
     def call_count(self) -> int:
         return sum(1 for inst in self.insts if Op.CALL <= inst.op <= Op.CALL_INDIRECT)

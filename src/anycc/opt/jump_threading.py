@@ -30,19 +30,17 @@ class _Thread:
 
 
 def thread_jumps(fn: Function) -> bool:
-    if len(fn.blocks) < 4:
+    candidates = [block for block in fn.blocks if _may_be_bypassed(block)]
+    if not candidates:
         return False
     fn.number()
     threads: list[_Thread] = []
     originals: list[Block] = []
-    for block in fn.blocks:
-        if len(block.succs) > 1 and len(block.preds) > 1 and len(block.insts) <= _MAX_COPIED + 2:
-            # Going around a loop's header would give the loop a second entry.
-            if all(pred.index < block.index for pred in block.preds):
-                found = _find_threads(fn, block)
-                if found:
-                    threads.extend(found)
-                    originals.append(block)
+    for block in candidates:
+        found = _find_threads(fn, block)
+        if found:
+            threads.extend(found)
+            originals.append(block)
     if not threads:
         return False
     duplicator = Duplicator(fn, originals)
@@ -57,6 +55,12 @@ def thread_jumps(fn: Function) -> bool:
         block.preds = [pred for pred in block.preds if block in pred.succs]
     duplicator.finish()
     return True
+
+
+def _may_be_bypassed(block: Block) -> bool:
+    """Going around a loop's header would give the loop a second entry."""
+    is_small_choice = len(block.succs) > 1 and len(block.insts) <= _MAX_COPIED + 2
+    return is_small_choice and len(block.preds) > 1 and not block.heads_loop()
 
 
 def _find_threads(fn: Function, block: Block) -> list[_Thread]:

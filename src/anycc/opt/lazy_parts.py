@@ -38,12 +38,18 @@ class _Search:
     def __init__(self, fn: Function) -> None:
         self.blocks = fn.blocks
         self.tree = Dominators(fn)
-        self.sizes = [len(block.insts) for block in fn.blocks]
-        self.calls = [0 if block.cold else block.call_count() for block in fn.blocks]
-        self.loops = [block.heads_loop() for block in fn.blocks]
-        self.pinned = [_must_stay(block) for block in fn.blocks]
-        self.largest_child = [0] * len(fn.blocks)
-        for index in range(len(fn.blocks) - 1, 0, -1):
+        count = len(fn.blocks)
+        self.sizes = [0] * count
+        self.calls = [0] * count
+        self.loops = [False] * count
+        self.pinned = [False] * count
+        self.largest_child = [0] * count
+        for index, block in enumerate(fn.blocks):
+            self.sizes[index] = len(block.insts)
+            self.calls[index] = 0 if block.cold else block.call_count()
+            self.loops[index] = block.heads_loop()
+            self.pinned[index] = _must_stay(block)
+        for index in range(count - 1, 0, -1):
             parent = self.tree.parent[index]
             self.sizes[parent] += self.sizes[index]
             self.calls[parent] += self.calls[index]

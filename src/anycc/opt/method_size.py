@@ -64,18 +64,22 @@ class _Cost:
 
 def split_large_function(fn: Function) -> list[Function]:
     """Returns the new functions."""
-    if fn.size() <= _SURELY_FITS:
-        return []
-    total = _Cost()
-    for cost in _block_costs(fn):
-        total.add(cost)
-    if total.load() <= _FULL:
+    if len(fn.blocks) <= _MAX_BLOCKS and _fits(fn):
         return []
     spill_crowds(fn)
     _split_long_blocks(fn)
     outliner = Outliner(fn)
     _Planner(fn, outliner).run()
     return outliner.finish()
+
+
+def _fits(fn: Function) -> bool:
+    if fn.size() <= _SURELY_FITS:
+        return True
+    total = _Cost()
+    for cost in _block_costs(fn):
+        total.add(cost)
+    return total.load() <= _FULL
 
 
 def _block_costs(fn: Function) -> list[_Cost]:

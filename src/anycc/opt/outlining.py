@@ -33,10 +33,11 @@ class Outliner:
         self.fn = fn
         self.buffer = fn.add_slot(0, _CELL_SIZE)
         self.parts: list[Function] = []
+        self.places: dict[Block, dict[Block, int]] = {}  # by block; see _take_edges
 
     def outline(self, blocks: list[Block]) -> list[Block]:
         """`blocks` start with the region's entry. Returns the stub's blocks."""
-        extraction = _Extraction(self.fn, blocks, self.buffer)
+        extraction = _Extraction(self, blocks)
         symbol = self.fn.module.add_local(f"{self.fn.symbol.name}.part.{len(self.fn.module.symbols)}")
         symbol.position = self.fn.symbol.position
         symbol.flags = NO_INLINE | (COLD if blocks[0].cold else 0)
@@ -51,11 +52,12 @@ class Outliner:
 
 
 class _Extraction(Emitter):
-    def __init__(self, fn: Function, blocks: list[Block], buffer: Inst) -> None:
-        super().__init__(fn)
+    def __init__(self, outliner: Outliner, blocks: list[Block]) -> None:
+        super().__init__(outliner.fn)
+        self.places = outliner.places
         self.blocks = list(blocks)
         self.members = set(blocks)
-        self.buffer = buffer
+        self.buffer = outliner.buffer
         self.stub = [self._new_block(blocks[0].cold)]
         self.entry = self._new_block(False)
         self.own: set[Inst] = set()  # the values that the region defines
@@ -88,28 +90,27 @@ class _Extraction(Emitter):
         """The stub takes the edges from outside, and the phi operands that come by them."""
         first = self.blocks[0]
         stub = self.stub[0]
-        outer = [place for place, pred in enumerate(first.preds) if pred not in self.members]
-        values = _take_edges(first, outer, stub)
+        outer = [pred for pred in first.preds if pred not in self.members]
+        values = _take_edges(first, outer, stub, self.places.setdefault(first, {}))
         end_with_jump(self.entry, first)
         for index, phi in enumerate(first.phis):
             phi.args.append(values[index])
 
     def _divert_exits(self) -> list[_Exit]:
-        targets: dict[Block, bool] = {}
+        targets: dict[Block, list[Block]] = {}  # with the members that go there
         returning = _Exit(None, self._new_block(False))
         results: list[Inst] = []
         for block in self.blocks:
             for succ in block.succs:
                 if succ not in self.members:
-                    targets[succ] = True
+                    targets.setdefault(succ, []).append(block)
             if block.insts[-1].op is Op.RETURN:
                 results.extend(block.insts.pop().args)
                 end_with_jump(block, returning.inside)
         exits: list[_Exit] = []
-        for target in targets:
+        for target, inner in targets.items():
             way = _Exit(target, self._new_block(target.cold))
-            inner = [place for place, pred in enumerate(target.preds) if pred in self.members]
-            way.values = _take_edges(target, inner, way.inside)
+            way.values = _take_edges(target, inner, way.inside, self.places.setdefault(target, {}))
             exits.append(way)
         if returning.inside.preds:
             returning.values = [_join(returning.inside, results)] if results else []
@@ -165,19 +166,25 @@ class _Extraction(Emitter):
         return part
 
 
-def _take_edges(block: Block, places: list[int], new: Block) -> list[Inst]:
-    """Send the edges at `places` to `new` instead, and return for each phi the value that they bring there."""
-    taken = set(places)
-    kept = [place for place in range(len(block.preds)) if place not in taken]
-    for place in places:
-        pred = block.preds[place]
+def _take_edges(block: Block, preds: list[Block], new: Block, places: dict[Block, int]) -> list[Inst]:
+    """Send the edges from `preds` to `new` instead, and return for each phi the value that they bring there.
+
+    `places` has the first of the block's predecessors, so that one with thousands is not searched for each region.
+    """
+    for place in range(len(places), len(block.preds)):
+        places[block.preds[place]] = place
+    values = [_join(new, [phi.args[places[pred]] for pred in preds]) for phi in block.phis]
+    for pred in preds:
         pred.succs[pred.succs.index(block)] = new
         new.preds.append(pred)
-    block.preds = [block.preds[place] for place in kept]
-    values: list[Inst] = []
-    for phi in block.phis:
-        values.append(_join(new, [phi.args[place] for place in places]))
-        phi.args = [phi.args[place] for place in kept]
+        place = places[pred]
+        places[block.preds[-1]] = place
+        del places[pred]
+        block.preds[place] = block.preds[-1]
+        block.preds.pop()
+        for phi in block.phis:
+            phi.args[place] = phi.args[-1]
+            phi.args.pop()
     return values
 
 

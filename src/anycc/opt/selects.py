@@ -23,6 +23,8 @@ def form_selects(fn: Function) -> bool:
     if len(fn.blocks) < 3:
         return False
     loops = Loops(fn)
+    if loops.loops:
+        fn.number()
     changed = False
     for block in reversed(fn.blocks):
         if block.insts[-1].op is Op.BRANCH and _flatten(block, loops.innermost[block.index]):
@@ -92,7 +94,7 @@ def _is_record(test: Inst, pair: list[Inst], loop: Loop) -> bool:
     last = loop.header.insts[-1]
     bounds = last.args[0].args if last.op is Op.BRANCH and last.args[0].op > Op.PHI else []
     is_short = any(bound.op is Op.CONST and 1 < bound.imm <= _SHORT_LOOP for bound in bounds)
-    return not is_short and any(value in loop.header.phis for value in pair)
+    return not is_short and any(value.op is Op.PHI and value.home == loop.header.index for value in pair)
 
 
 def _is_bit(value: Inst) -> bool:

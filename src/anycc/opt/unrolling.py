@@ -34,10 +34,12 @@ class _Plan:
 
 def unroll_loops(fn: Function) -> bool:
     """Takes the innermost loops only."""
+    if not 1 < len(fn.blocks) < _FUNCTION_BUDGET:
+        return False
     loops = Loops(fn)
     plans: list[_Plan] = []
-    room = _FUNCTION_BUDGET - fn.size() if loops.loops else 0
-    for loop in loops.tight_loops() if room > 0 else []:
+    room = _FUNCTION_BUDGET - fn.size()
+    for loop in loops.tight_loops():
         if len(loop.header.preds) != 2 or sum(len(block.insts) for block in loop.blocks) > _LARGEST_LOOP:
             continue
         analysis = _Analysis(loop, loops)
