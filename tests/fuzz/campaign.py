@@ -15,7 +15,7 @@ SURVIVORS = 300
 SMALLEST_SURVIVOR = 1000  # Or the empty file, which always compiles, would take over.
 
 CRASH = re.compile(r"^(?:anycc: )?(?:internal|uncaught|Traceback|error: out of memory).*", re.M)
-MESSAGE = re.compile(r"^\S+ (?:fatal )?(?:error|warning): (.*)", re.M)
+MESSAGE = re.compile(r"^.*?: (?:fatal )?(?:error|warning): (.*)", re.M)
 PARTICULARS = re.compile(r"'.*'|\".*\"|\d+")
 
 

@@ -37,8 +37,8 @@ class LoopGenerator:
 
     def place(self):
         small = self.pick(f"({self.index()}) & 7", f"order[{self.pick(*self.counters)} & 7]")
-        array = f"{self.pick('p', 'p', 'q', '(g + SIZE / 2)')}[{self.index()}]"
-        return self.pick(array, array, array, array, f"local[{small}]", "p[3]", "x", "y")
+        array = f"{self.pick('p', 'p', 'q', 'rows[1]', '(g + SIZE / 2)')}[{self.index()}]"
+        return self.pick(array, array, array, array, f"local[{small}]", "p[3]", "q[40]", "x", "y")
 
     def value(self, depth):
         if depth == 0:
@@ -89,7 +89,7 @@ class LoopGenerator:
 #define T {self.pick(*ELEMENTS)}
 #define g g{number}
 static T g[SIZE];
-__attribute__((noinline)) static void f{number}(T *p, T *q, int n, int base) {{
+__attribute__((noinline)) static void f{number}(T *p, T *q, T **rows, int n, int base) {{
     T x = 5, y = n, local[8] = {{1, 2, 3}};
     {self.loop(self.pick(0, 1, 2))}{self.loop(0)}
     done: note(x); note(y); note(local[0] + local[1] + local[2] + local[3] + local[4] + local[5] + local[6] + local[7]);
@@ -98,7 +98,8 @@ static void run{number}(void) {{
     static const int bases[] = {{0, 2147483647 - 9, 11, -2147483647 - 1}}, apart[] = {{700, 0, 1, -1}};
     for (int round = 0; round < 8; round++) {{
         for (int at = 0; at < SIZE; at++) g[at] = (at + sum) * 2654435761u >> 9;
-        f{number}(g + SIZE / 2, g + SIZE / 2 + apart[round / 2], round * 11, bases[round % 4]);
+        T *p = g + SIZE / 2, *q = p + apart[round / 2];
+        f{number}(p, q, (T *[]){{p, q}}, round * 11, bases[round % 4]);
         for (int at = 0; at < SIZE; at++) note(g[at]);
     }}
     printf("%llx\\n", (unsigned long long)sum);

@@ -3,6 +3,9 @@
 On the way in, guards work out how many times the loop will go round. If that is enough, a short cut does those
 iterations at once, and the loop starts with its counters moved on. The loop itself stays, to finish, and to
 serve short counts and overlapping arrays; so nothing after it changes.
+
+A load from a fixed place, such as a row's pointer or a struct's length, counts as unchanging: a guard checks that
+the short cut does not write there.
 """
 
 from typing import Final
@@ -13,6 +16,7 @@ from anycc.ir.ops import OPS, VOLATILE, Op
 from anycc.ir.types import SCALARS, Ty
 from anycc.opt.algebra import has_constant
 from anycc.opt.bits import exact_log2
+from anycc.opt.duplication import copy_inst
 from anycc.opt.emitter import Emitter
 
 NOT_LINEAR: Final = 1 << 40
@@ -31,6 +35,7 @@ class CountedLoop(Emitter):
         self.back = header.preds.index(latch)
         self.insts = [inst for block in self.blocks for inst in block.insts[:-1]]
         self.effects = [inst for inst in self.insts if not OPS[inst.op].pure or OPS[inst.op].may_trap]
+        self.fixed_loads: list[Inst] = []  # `analyse` takes them out of the effects
         self.steps: dict[Inst, int] = {}  # how much each of the loop's values grows in one iteration
         self.carried: list[Inst] = []  # the phis that are not counters
         self.exit = header if len(header.succs) > 1 else latch
@@ -53,9 +58,17 @@ class CountedLoop(Emitter):
             self._set_step(phi, following.args[1].imm if counts else NOT_LINEAR)
             if self.steps[phi] == NOT_LINEAR:
                 self.carried.append(phi)
+        has_stored = False
         for inst in self.insts:
-            self._set_step(inst, self._derive_step(inst))
-        return self._counter_side() >= 0
+            has_stored = has_stored or inst.op is Op.STORE
+            # The guards load early. After a store, an address that was itself loaded might not be valid that early.
+            if inst.op is Op.LOAD and self.step(inst.args[0]) == 0 and not (has_stored and inst.args[0] in self.steps):
+                self.steps[inst] = 0
+                self.fixed_loads.append(inst)
+            else:
+                self._set_step(inst, self._derive_step(inst))
+        self.effects = [inst for inst in self.effects if inst not in self.fixed_loads]
+        return len(self.effects) > 0 and self._counter_side() >= 0
 
     def step(self, value: Inst) -> int:
         return self.steps.get(value, 0)
@@ -105,9 +118,7 @@ class CountedLoop(Emitter):
         if value.op is Op.PHI:
             moved = self.with_const(Op.MUL, self.resize(rounds, value.ty), self.steps[value])
             return self.binary(Op.ADD, value.args[1 - self.back], moved)
-        copy = Inst(value.op, value.ty, [self._at(arg, rounds) for arg in value.args], value.imm, self.position)
-        copy.symbol = value.symbol
-        return self.place(copy)
+        return self.place(copy_inst(value, [self._at(arg, rounds) for arg in value.args]))
 
     def begin(self, least_bytes: int, multiple: int) -> Inst:
         """Start a short cut over a multiple of so many elements, and return its length in bytes."""
@@ -135,7 +146,11 @@ class CountedLoop(Emitter):
                 moved = self.binary(Op.SUB, self._at(value, last), self.at_start(value))
                 expected = self.with_const(Op.MUL, self.resize(last, value.ty), self.step(value))
                 self.require(self.binary(Op.EQ, moved, expected))
-        return self.with_const(Op.MUL, self.resize(self.rounds, self.fn.pointer), size)
+        length = self.with_const(Op.MUL, self.resize(self.rounds, self.fn.pointer), size)
+        for load in self.fixed_loads if self.effects[-1].op is Op.STORE else []:
+            extent = self.const(length.ty, SCALARS[load.scalar].size)
+            self.require_apart(self.lowest_address(load), extent, self.lowest_address(self.effects[-1]), length)
+        return length
 
     def _is_extended(self, value: Inst) -> bool:
         if self.step(value) == 0 or value.op is Op.PHI:

@@ -152,27 +152,41 @@ class _Rewriter(Emitter):
 
     def _replace_counter(self, counter: Inst, wide: Inst) -> None:
         header = self.loop.header
-        test = header.insts[-1].args[0]
         self.out = self.before
         start = self.resize(counter.args[self.entry], Ty.I64, True)
-        bound = test.args[1 if test.args[0] is counter else 0]
-        is_fixed = bound not in self.varying
-        wide_bound = self.resize(self._hoist(bound), Ty.I64, True) if is_fixed else bound
-        self.out = []
-        following = self.with_const(Op.ADD, wide, counter.args[1 - self.entry].args[1].imm)
+        following = Inst(Op.ADD, Ty.I64, [wide, self.const(Ty.I64, counter.args[1 - self.entry].args[1].imm)])
         latch = header.preds[1 - self.entry]
         latch.insts.insert(len(latch.insts) - 1, following)
         wide.args = [start, following] if self.entry == 0 else [following, start]
         header.phis[header.phis.index(counter)] = wide
+        self._widen_test(counter, wide)
+        # Each use narrows it for itself, as a value of the header would become a second counter on rotation.
+        for block in self.loop.blocks:
+            self.out = []
+            for inst in block.insts:
+                if inst.op is Op.SEXT and inst.args[0] is counter:
+                    inst.forward = wide
+                    continue
+                if counter in inst.args:
+                    narrow = self.resize(wide, Ty.I32)
+                    inst.args = [narrow if arg is counter else arg for arg in inst.args]
+                self.out.append(inst)
+            block.insts = self.out
         counter.forward = Inst(Op.TRUNC, Ty.I32, [wide])
         header.insts.insert(0, counter.forward)
-        if is_fixed:
-            header.insts[-1].args[0] = self.binary(
-                test.op,
-                wide if test.args[0] is counter else wide_bound,
-                wide_bound if test.args[0] is counter else wide,
-            )
-            header.insts.insert(len(header.insts) - 1, header.insts[-1].args[0])
+
+    def _widen_test(self, counter: Inst, wide: Inst) -> None:
+        insts = self.loop.header.insts
+        branch = insts.pop()
+        test = branch.args[0]
+        if counter in test.args:
+            bound = test.args[1 if test.args[0] is counter else 0]
+            is_fixed = bound not in self.varying
+            self.out = self.before if is_fixed else insts
+            bound = self.resize(self._hoist(bound) if is_fixed else bound, Ty.I64, True)
+            self.out = insts
+            branch.args[0] = self.emit(test.op, Ty.I32, [wide if arg is counter else bound for arg in test.args])
+        insts.append(branch)
 
 
 def _scale_of(value: Inst) -> int:

@@ -75,14 +75,13 @@ _UNROLL_ONE_LEVEL: Final = [
     _DEAD_CODE,
     _CONTROL_FLOW,
 ]
+_UNROLLING: Final = _UNROLL_ONE_LEVEL * 3 + [_SPLIT_SLOTS, _SIMPLIFY, _DEAD_CODE]
 
 # Once no caller can want a copy. Unwinding is lowered between these two lists.
-BEFORE_UNWINDING: Final = _UNROLL_ONE_LEVEL * 3 + [
-    _SPLIT_SLOTS,
-    _SIMPLIFY,
-    _DEAD_CODE,
+BEFORE_UNWINDING: Final = _UNROLLING + [
     _COLD_BLOCKS,
     Pass("loop-addresses", regroup_loop_addresses, for_jit=True),
+    _DEAD_CODE,
     _SIMPLIFY,
     _DEAD_CODE,
     _CONTROL_FLOW,

@@ -13,7 +13,7 @@ from anycc.ir.types import Ty
 from anycc.lib.std.intrinsics import unsigned_less, wrap_sub
 from anycc.opt.emitter import Emitter
 
-_MIN_TABLE_RANGES: Final = 4
+_MIN_TABLE_RANGES: Final = 5
 _MAX_TABLE_RANGES: Final = 512  # so that a function with a huge switch can be cut between tables
 _MAX_ENTRIES_PER_CASE: Final = 8
 _MAX_LINEAR_TESTS: Final = 3

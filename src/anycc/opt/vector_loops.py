@@ -81,9 +81,9 @@ class _Formula:
         is_own_load = value.op is Op.LOAD and value in self.loop.effects
         step = self.loop.step(value.args[0] if is_own_load else value)
         if step == 0 or is_own_load:
-            self.words.append("load" if step else "splat")
+            self.words.append("load" if is_own_load else "splat")
             self.inputs.append(value)
-            return step == 0 or (step == self.size and SCALARS[value.scalar].size == self.size)
+            return not is_own_load or (step == self.size and SCALARS[value.scalar].size == self.size)
         if _NARROWEST_LANE.get(value.op, _VECTOR_BYTES) > self.size or (value.op is Op.MUL and self.size == 8):
             return False
         if OPS[value.op].kind is Kind.SHIFT:
@@ -118,12 +118,10 @@ class _Formula:
         if value not in loop.effects:
             return loop.at_start(value)
         address = loop.lowest_address(value)
-        moves = loop.step(value.args[0]) != 0
         updates_in_place = value.args[0] is self.last.args[0] and value.imm == self.last.imm
         if target is not None and not updates_in_place:
-            extent = length if moves else loop.const(length.ty, SCALARS[value.scalar].size)
-            loop.require_apart(address, extent, target, length)
-        return address if moves else loop.load(value.scalar, address, 0, value.flags)
+            loop.require_apart(address, length, target, length)
+        return address
 
 
 def _add_import(module: Module, text: str, result: Ty, params: list[Ty]) -> Symbol:

@@ -7,7 +7,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-int isalnum(int c) { return is_letter(c) || is_digit(c); }
+/* A class of several ranges is looked up, as testing them in turn takes branches that text makes hard to predict. */
+enum { SPACE = 1, PUNCTUATION = 2, ALPHANUMERIC = 4, HEXADECIMAL = 8 };
+
+static const u8 classes[128] = {
+    ['\t' ... '\r'] = SPACE,
+    [' '] = SPACE,
+    ['!' ... '/'] = PUNCTUATION,
+    ['0' ... '9'] = ALPHANUMERIC | HEXADECIMAL,
+    [':' ... '@'] = PUNCTUATION,
+    ['A' ... 'F'] = ALPHANUMERIC | HEXADECIMAL,
+    ['G' ... 'Z'] = ALPHANUMERIC,
+    ['[' ... '`'] = PUNCTUATION,
+    ['a' ... 'f'] = ALPHANUMERIC | HEXADECIMAL,
+    ['g' ... 'z'] = ALPHANUMERIC,
+    ['{' ... '~'] = PUNCTUATION,
+};
+
+INLINE bool is_in(int class, int c) { return likely((unsigned)c < COUNT_OF(classes)) && classes[(unsigned)c] & class; }
+
+int isalnum(int c) { return is_in(ALPHANUMERIC, c); }
 int isalpha(int c) { return is_letter(c); }
 int isascii(int c) { return (unsigned)c < 128; }
 int isblank(int c) { return c == ' ' || c == '\t'; }
@@ -16,10 +35,10 @@ int isdigit(int c) { return is_digit(c); }
 int isgraph(int c) { return (unsigned)c - '!' <= '~' - '!'; }
 int islower(int c) { return (unsigned)c - 'a' < 26; }
 int isprint(int c) { return (unsigned)c - ' ' <= '~' - ' '; }
-int ispunct(int c) { return isgraph(c) && !isalnum(c); }
-int isspace(int c) { return is_space(c); }
+int ispunct(int c) { return is_in(PUNCTUATION, c); }
+int isspace(int c) { return is_in(SPACE, c); }
 int isupper(int c) { return (unsigned)c - 'A' < 26; }
-int isxdigit(int c) { return is_digit(c) || ((unsigned)c | 32) - 'a' < 6; }
+int isxdigit(int c) { return is_in(HEXADECIMAL, c); }
 int toascii(int c) { return c & 127; }
 int tolower(int c) { return to_lower(c); }
 int toupper(int c) { return (unsigned)c - 'a' < 26 ? c - 32 : c; }
