@@ -41,6 +41,8 @@ def write_assembly(modules: list[Module], options: AssemblyOptions) -> Assembly:
     metadata = Metadata(options.name)
     documentation = Documentation(options.name)
     initialiser = _declare_module_initialiser(metadata) if options.library else 0
+    for module in modules:
+        mark_methods_to_optimise(module, only_kernels=options.debug)
     storages = _lay_out_data(metadata, modules)
     methods = [_declare_functions(metadata, modules[0], len(modules) > 1, {})]
     shared: dict[int, int] = {}  # Methods of the first translation, by the symbols of the second.
@@ -97,7 +99,6 @@ def _declare_functions(metadata: Metadata, module: Module, name_the_width: bool,
     prefix = f"C{module.model.pointer_size * 8}" if name_the_width else "C"
     owner = 0
     count = 0
-    mark_methods_to_optimise(module)
     for symbol in module.symbols:
         if symbol.signature is None or symbol.index in shared or (symbol.foreign is not None and symbol.body is None):
             continue

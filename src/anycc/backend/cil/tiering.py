@@ -40,9 +40,9 @@ _SMALL_PROGRAM: Final = 8000  # without the C library
 _OFTEN: Final = 2  # loops around a call
 
 
-def mark_methods_to_optimise(module: Module) -> None:
-    """Sets OPTIMISED_AT_ONCE."""
-    survey = _Survey(module)
+def mark_methods_to_optimise(module: Module, only_kernels: bool) -> None:
+    """Sets OPTIMISED_AT_ONCE. A stack trace through such a method may name a neighbouring line."""
+    survey = _Survey(module, only_kernels)
     for symbol in module.symbols:
         symbol.flags = symbol.flags & ~OPTIMISED_AT_ONCE | (OPTIMISED_AT_ONCE if survey.chooses(symbol) else 0)
 
@@ -53,13 +53,13 @@ def implementation_flags(symbol: Symbol) -> str:
 
 
 class _Survey:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, only_kernels: bool) -> None:
         self._module = module
         self._program_size = module.code_size()
         self._loops_around = [-1] * len(module.symbols)  # the most on any way to a function, up to _OFTEN
         self._has_tight_loop = [False] * len(module.symbols)
         own = [symbol for symbol in module.symbols if _is_own_function(symbol)]
-        if sum(symbol.body.size for symbol in own if symbol.body is not None) <= _SMALL_PROGRAM:
+        if not only_kernels and sum(symbol.body.size for symbol in own if symbol.body is not None) <= _SMALL_PROGRAM:
             self._count_loops_around(own)
 
     def chooses(self, symbol: Symbol) -> bool:
