@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from anycc.driver.elf_wrapper import unwrap_object
+from anycc.ir.api import Form, read_api, write_api
 from anycc.ir.module import THREAD_LOCAL
 from anycc.ir.object_file import read_object, write_object
 from anycc.ir.ops import Op
@@ -46,7 +47,20 @@ def in_code(op, field, value):
     return forge
 
 
+def in_api(field, value):
+    def forge(module):
+        api = read_api(module.apis[0])
+        setattr(api.symbols[0].type, field, value)
+        module.apis[0] = write_api(api)
+
+    return forge
+
+
 FORGERIES = {
+    "cut-off-api": lambda module: module.apis.append(module.apis[0][:-3]),
+    "odd-integer-size": in_api("size", 33),
+    "pointer-to-nothing": in_api("form", Form.POINTER),
+    "struct-without-tag": in_api("form", Form.RECORD),
     "no-code": in_symbol("main", "body.code", b"\0"),
     "short-code": in_symbol("main", "body.code", b"\1\0"),
     "unknown-operation": in_symbol("main", "body.code", b"\1\0\xff\0\0"),

@@ -13,6 +13,8 @@ from typing import Final
 from anycc.support.binary import MalformedData, Reader, write_bytes, write_signed, write_text, write_unsigned
 
 _NESTING_LIMIT: Final = 2000
+_INCOMPLETE_ENUM: Final = -1  # as the size of its integer type
+_USUAL_ENUM_SIZE: Final = 4
 
 
 class Form(IntEnum):
@@ -96,9 +98,13 @@ def write_api(api: Api) -> bytes:
     return bytes(out)
 
 
+def read_api(description: bytes) -> Api:
+    return _ApiReader(description).api()
+
+
 def merge_apis(descriptions: list[bytes]) -> Api:
     """The first of each name counts. Tags that share a name but not a layout get different names."""
-    units = [_ApiReader(description).api() for description in descriptions]
+    units = [read_api(description) for description in descriptions]
     chosen = [unit for unit in units if unit.is_chosen]
     merged = Api()
     tags: dict[str, Tag] = {}
@@ -178,7 +184,8 @@ class _ApiReader(Reader):
         item.value = self.signed()
         item.width = self.unsigned()
         described.form = _FORMS[self.below(len(_FORMS))]
-        described.size = self.unsigned()
+        size = self.unsigned()
+        described.size = _USUAL_ENUM_SIZE if size == _INCOMPLETE_ENUM else size
         flags = self.unsigned()
         described.is_const = flags & 1 != 0
         described.is_variadic = flags & 2 != 0

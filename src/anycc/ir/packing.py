@@ -295,7 +295,7 @@ class _Unpacker(Reader):
                 raise MalformedData
 
     def _slot(self, size: int) -> Inst:
-        slot = self.fn.add_slot(size, self.unsigned())
+        slot = self.fn.add_slot(size, self.below(_FLAGS_LIMIT))
         name = self.text()
         if name:
             self.fn.slot_names[slot] = name

@@ -5,6 +5,7 @@ A checksum stops accidents. This stops a file that was made, by hand or by anoth
 
 from typing import Final
 
+from anycc.ir.api import Api, ApiType, Form, read_api
 from anycc.ir.builder import MAX_OFFSET
 from anycc.ir.function import Function, Inst
 from anycc.ir.module import THREAD_LOCAL, Body, Data, Import, Linkage, Module, Signature, Symbol
@@ -20,6 +21,8 @@ from anycc.target.data_model import DataModel
 _MAX_SIZE: Final = (1 << 31) - 1
 _MAX_DATA_ALIGN: Final = 1 << 28
 _MAX_SLOT_ALIGN: Final = 16
+_MAX_TYPE_SIZE: Final = 1 << 62
+_MAX_BIT_FIELD_WIDTH: Final = 64
 
 
 def validate(module: Module, model: DataModel) -> None:
@@ -27,6 +30,9 @@ def validate(module: Module, model: DataModel) -> None:
     _require(_layout(module.model) == _layout(model) and module.model.big_endian == model.big_endian)
     for symbol in module.symbols:
         _check_symbol(module, symbol)
+    for description in module.apis:
+        with region():
+            _check_api(read_api(description), model)
     for hook in module.constructors + module.destructors:
         _require(hook.symbol.signature is not None)
     for symbol in module.symbols:
@@ -81,6 +87,35 @@ def _check_data(data: Data, model: DataModel) -> None:
         _require(relocation.offset >= free and not relocation.symbol.flags & THREAD_LOCAL)
         free = relocation.offset + model.pointer_size
     _require(free <= data.size)
+
+
+def _check_api(api: Api, model: DataModel) -> None:
+    for tag in api.tags:
+        _require(0 <= tag.size <= _MAX_TYPE_SIZE and _is_alignment(tag.align, _MAX_DATA_ALIGN))
+    for items in [api.symbols, api.constants, api.types] + [tag.members for tag in api.tags]:
+        for item in items:
+            _require(0 <= item.width <= _MAX_BIT_FIELD_WIDTH)
+            _check_api_type(item.type, model)
+    _require(all(item.type.form not in (Form.VOID, Form.FUNCTION, Form.RECORD) for item in api.constants))
+
+
+def _check_api_type(described: ApiType, model: DataModel) -> None:
+    form = described.form
+    size = described.size
+    _require(0 <= size <= _MAX_TYPE_SIZE and (described.tag is not None) == (form >= Form.RECORD))
+    parts = 1 if form in (Form.POINTER, Form.ARRAY, Form.ENUM) else 0
+    _require(len(described.parts) > 0 if form is Form.FUNCTION else len(described.parts) == parts)
+    for part in described.parts:
+        _check_api_type(part.type, model)
+    if Form.BOOL <= form <= Form.FLOAT:
+        _require(size in (4, 8) or (size in (1, 2) and form is not Form.FLOAT))
+    elif form is Form.POINTER:
+        _require(size == model.pointer_size)
+    elif form is Form.FUNCTION:
+        _require(all(part.type.form not in (Form.ARRAY, Form.FUNCTION) for part in described.parts))
+        _require(all(part.type.form is not Form.VOID for part in described.parts[1:]))
+    elif described.tag is not None and form is Form.ENUM:
+        _require(Form.BOOL <= described.inner.form <= Form.UNSIGNED and described.tag.size == described.inner.size)
 
 
 def _check_body(module: Module, symbol: Symbol, body: Body) -> None:
