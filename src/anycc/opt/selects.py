@@ -1,4 +1,4 @@
-"""Replace a branch that only chooses a value by a SELECT.
+"""Replace a branch that only chooses a value or two by SELECTs.
 
 A choice between 1 and 0 is just the test. Otherwise this pays only in a loop, where the JIT makes no conditional
 moves of its own, and only for a test on changing data, which the processor may well mispredict. Of floats, only

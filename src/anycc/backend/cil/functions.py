@@ -156,7 +156,7 @@ class _FunctionWriter:
         self._follow_edge(block, other, True)
 
     def _lopsided_branch(self, block: Block, test: Inst, rare: Block) -> None:
-        """IL has no branch hints. But the JIT takes the way out of a loop for rare, before it sees that there is none."""
+        """IL has no branch hints, but the JIT takes a loop's exit for rare, even if the loop proves never to repeat."""
         code = self._code
         again = code.new_label()
         way_out = code.new_label() if self._has_copies(block, rare) else self._labels[rare.index]
