@@ -35,7 +35,8 @@ CASES = {
         "call|slot|phi .*: 1",
     ),
     "a dense switch is a table": (
-        "int g; void f(int a) { switch (a) { case 20: g++; case 21: g *= 3; case 22: g--; case 23: g ^= 5; case 24: g *= g; } }",
+        "int g; void f(int a) {"
+        "switch (a) { case 20: g++; case 21: g *= 3; case 22: g--; case 23: g ^= 5; case 24: g *= g; } }",
         "switch .* 4: ",
         "24: ",
     ),
