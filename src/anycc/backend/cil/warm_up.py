@@ -1,4 +1,7 @@
-"""Compile the largest methods that a program is likely to call on another core, while it starts."""
+"""Compile the largest methods that a program is likely to call on another core, while it starts.
+
+The process's first thread has nothing else to do: the program runs on one with a larger stack.
+"""
 
 from typing import Final
 
@@ -20,21 +23,20 @@ _PREPARE: Final = (
 
 
 def warm_up_code(translation: Translation) -> str:
-    """IL that starts the work on a background thread, which the end of the program does not wait for."""
-    steps = [f"ldtoken #{translation.methods[symbol.index]}; call {_PREPARE}" for symbol in _chosen(translation)]
-    if not steps:
+    """IL that runs with the program's thread on the stack, and leaves it there. It stops once that thread has."""
+    check = f"ldarg program; callvirt instance bool {_THREAD}::get_IsAlive(); brfalse over"
+    methods = [translation.methods[symbol.index] for symbol in _chosen(translation)]
+    if not methods:
         return ""
+    steps = "; ".join([f"{check}; ldtoken #{method}; call {_PREPARE}" for method in methods])
     # A method that names a missing assembly cannot be compiled. That is an error only if the program calls it.
     work = translation.support.define(
-        "assembly static void WarmUp()",
+        f"assembly static void WarmUp(class {_THREAD} program)",
         f""".catch start failed done System.Exception
-        start: {"; ".join(steps)}; leave done; failed: pop; leave done; done: ret""",
+        start: {steps}; over: leave done; failed: pop; leave done; done: ret""",
     )
     return f"""ldsfld $modern; brfalse warm; sizeof nint; ldc {translation.pointer_size}; bne.un warm
-        call int32 System.Environment::get_ProcessorCount(); ldc 1; ble warm
-        ldnull; ldftn #{work}; newobj {_THREAD}Start(object, nint); newobj {_THREAD}(class {_THREAD}Start)
-        dup; ldc 1; callvirt instance void {_THREAD}::set_IsBackground(bool)
-        callvirt instance void {_THREAD}::Start(); warm:"""
+        call int32 System.Environment::get_ProcessorCount(); ldc 1; ble warm; dup; call #{work}; warm:"""
 
 
 def _chosen(translation: Translation) -> list[Symbol]:
