@@ -50,6 +50,11 @@ def has_constant(value: Inst, op: Op) -> bool:
     return value.op is op and value.args[1].op is Op.CONST
 
 
+def counts(phi: Inst, back: int) -> bool:
+    """Is the value that comes round by the edge `back` of the form `phi + constant`?"""
+    return has_constant(phi.args[back], Op.ADD) and phi.args[back].args[0] is phi
+
+
 def _with_constant(emitter: Emitter, op: Op, a: Inst, constant: int) -> Inst | None:
     ty = a.ty
     if OPS[op].commutative and op is not Op.UMULH and has_constant(a, op):

@@ -12,12 +12,13 @@ from typing import Final
 
 from anycc.ir.cfg import end_with_branch, end_with_jump, split_edge
 from anycc.ir.function import Block, Function, Inst
-from anycc.ir.ops import OPS, VOLATILE, Op
+from anycc.ir.ops import OPS, Op
 from anycc.ir.types import SCALARS, Ty
-from anycc.opt.algebra import has_constant
+from anycc.opt.algebra import counts, has_constant
 from anycc.opt.bits import exact_log2
 from anycc.opt.duplication import copy_inst
 from anycc.opt.emitter import Emitter
+from anycc.opt.memory import is_plain_access
 
 NOT_LINEAR: Final = 1 << 40
 _MOST_BYTES: Final = 1 << 30
@@ -48,14 +49,10 @@ class CountedLoop(Emitter):
         exits = [block for block in self.blocks if len(block.succs) > 1]
         if len(exits) != 1 or self.exit.insts[-1].op is not Op.BRANCH or len(self.insts) > _MAX_LOOP_SIZE:
             return False
-        if not self.effects or any(
-            not Op.LOAD <= inst.op <= Op.STORE or inst.flags & VOLATILE for inst in self.effects
-        ):
+        if not self.effects or not all(is_plain_access(inst) for inst in self.effects):
             return False
         for phi in self.header.phis:
-            following = phi.args[self.back]
-            counts = has_constant(following, Op.ADD) and following.args[0] is phi
-            self._set_step(phi, following.args[1].imm if counts else NOT_LINEAR)
+            self._set_step(phi, phi.args[self.back].args[1].imm if counts(phi, self.back) else NOT_LINEAR)
             if self.steps[phi] == NOT_LINEAR:
                 self.carried.append(phi)
         has_stored = False

@@ -7,7 +7,7 @@ from anycc.ir.function import Block, Inst
 from anycc.ir.loops import Loop, Loops
 from anycc.ir.ops import Op
 from anycc.ir.types import Ty
-from anycc.opt.algebra import has_constant
+from anycc.opt.algebra import counts, has_constant
 from anycc.opt.bits import possible_ones
 
 _LEAST: Final = -0x80000000
@@ -49,10 +49,9 @@ class Ranges:
         if phi.ty is not Ty.I32 or phi not in header.phis or inside[0] == inside[1]:
             return
         back = 0 if self._loops.contains(loop, header.preds[0].index) else 1
-        following = phi.args[back]
-        if not has_constant(following, Op.ADD) or following.args[0] is not phi:
+        if not counts(phi, back):
             return
-        step = following.args[1].imm
+        step = phi.args[back].args[1].imm
         stays_below = inside[0] == (side == 0)
         gap = 1 if inside[0] == (test.op is Op.SLT) else 0  # between the last value in the body and the bound
         first_low, first_high = self._of(phi.args[1 - back], header.preds[1 - back], _MAX_DEPTH)

@@ -11,7 +11,7 @@ from anycc.ir.function import Block, Function, Inst, resolve_operands
 from anycc.ir.ops import OPS, Op
 from anycc.ir.types import SCALARS
 from anycc.lib.std.intrinsics import wrap_sub
-from anycc.opt.algebra import has_constant
+from anycc.opt.algebra import counts, has_constant
 from anycc.opt.duplication import copy_inst
 from anycc.opt.emitter import Emitter
 from anycc.opt.memory import is_plain_access, may_overlap
@@ -84,9 +84,8 @@ class _Loop(Emitter):
         if has_constant(later, Op.ADD):
             return _sum(self._distance(later.args[0], now, depth - 1), later.args[1].imm)
         if later.op is Op.PHI:
-            following = later.args[self.back]
-            counts = later is now and has_constant(following, Op.ADD) and following.args[0] is later
-            return _sum(following.args[1].imm, 0) if counts else _UNRELATED
+            is_counter = later is now and counts(later, self.back)
+            return _sum(later.args[self.back].args[1].imm, 0) if is_counter else _UNRELATED
         if later.op is not now.op or not OPS[later.op].pure or OPS[later.op].may_trap or not later.args:
             return _UNRELATED
         distances = [self._distance(a, b, depth - 1) for a, b in zip(later.args, now.args)]

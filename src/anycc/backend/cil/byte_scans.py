@@ -6,7 +6,8 @@ Each has a branch for every width of vector. The JIT keeps only the one that the
 from dataclasses import dataclass
 from typing import Final
 
-_VECTOR: Final = "[System.Runtime.Intrinsics]System.Runtime.Intrinsics.Vector"
+from anycc.backend.cil.routines import VECTOR
+
 _WIDTHS: Final = [512, 256, 128]
 
 
@@ -37,13 +38,13 @@ def scan_code(scan: ByteScan) -> str:
 def _by_width(branches: list[str], otherwise: str) -> str:
     lines: list[str] = []
     for bits, branch in zip(_WIDTHS, branches):
-        lines.append(f"call bool {_VECTOR}{bits}::get_IsHardwareAccelerated(); brfalse not{bits}")
+        lines.append(f"call bool {VECTOR}{bits}::get_IsHardwareAccelerated(); brfalse not{bits}")
         lines.append(f"{branch}; br chosen; not{bits}:")
     return "; ".join(lines) + f"; {otherwise}; chosen:"
 
 
 def _scan_at_width(scan: ByteScan, bits: int) -> str:
-    owner = f"{_VECTOR}{bits}"
+    owner = f"{VECTOR}{bits}"
     vector = f"valuetype {owner}`1<!!0>"
     load = f"call {vector} {owner}::Load<uint8>(!!0*)"
     repeat = f"call valuetype {owner}`1<uint8> {owner}::Create(uint8)"

@@ -22,6 +22,8 @@ _VECTORS: Final = "[System.Runtime.Intrinsics]System.Runtime.Intrinsics"
 _INTERLOCKED: Final = "System.Threading.Interlocked"
 _HANDLE: Final = "valuetype System.Runtime.InteropServices.GCHandle"
 MARSHAL: Final = "System.Runtime.InteropServices.Marshal"
+THREAD: Final = "System.Threading.Thread"
+VECTOR: Final = f"{_VECTORS}.Vector"  # with its width in bits to follow
 
 _PORTABLE: Final = {
     "PopCount": """

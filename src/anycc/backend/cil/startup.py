@@ -5,7 +5,7 @@ Each method here costs a run of the JIT in every process, so there are few of th
 
 from typing import Final
 
-from anycc.backend.cil.routines import MARSHAL
+from anycc.backend.cil.routines import MARSHAL, THREAD
 from anycc.backend.cil.storage import Area, Block, Fixups
 from anycc.backend.cil.support import Support
 from anycc.backend.cil.translation import Translation
@@ -14,7 +14,6 @@ from anycc.ir.types import Ty
 
 _STACK_SIZES: Final = {4: 64 << 20, 8: 256 << 20}  # By the machine's pointer size. Unused stack costs no memory.
 _LARGEST_BLOCK_TO_CLEAR: Final = 1 << 20
-_THREAD: Final = "System.Threading.Thread"
 
 
 def for_this_machine(bodies: list[str], label: str) -> str:
@@ -81,11 +80,11 @@ def define_entry_point(translations: list[Translation]) -> int:
     return support.define(
         "private static int32 Main()",
         f"""{_machine_check(translations, f"call #{refuse}; ret")}
-        ldnull; ldftn #{run}; newobj {_THREAD}Start(object, nint)
+        ldnull; ldftn #{run}; newobj {THREAD}Start(object, nint)
         ldc {_STACK_SIZES[8]}; sizeof nint; ldc 8; beq sized; pop; ldc {_STACK_SIZES[4]}
-        sized: newobj {_THREAD}(class {_THREAD}Start, int32)
-        dup; callvirt instance void {_THREAD}::Start(); {warm_up_code(translations[-1])}
-        callvirt instance void {_THREAD}::Join()
+        sized: newobj {THREAD}(class {THREAD}Start, int32)
+        dup; callvirt instance void {THREAD}::Start(); {warm_up_code(translations[-1])}
+        callvirt instance void {THREAD}::Join()
         ldsfld $status; ret""",
     )
 

@@ -2,18 +2,12 @@
 
 from typing import Final
 
+from anycc.backend.cil.routines import VECTOR
+from anycc.backend.cil.support import SCALAR_NAMES
 from anycc.backend.cil.translation import Translation
 from anycc.ir.module import Import, Symbol
 from anycc.ir.types import Scalar
 
-_FUNCTIONS: Final = "[System.Runtime.Intrinsics]System.Runtime.Intrinsics.Vector"
-_TYPE_NAMES: Final = {
-    Scalar.VOID: "void",
-    Scalar.I32: "int32",
-    Scalar.I64: "int64",
-    Scalar.F32: "float32",
-    Scalar.F64: "float64",
-}
 _SAME: Final = "VECTOR"
 _TWO: Final = f"{_SAME}, {_SAME}"
 
@@ -40,15 +34,15 @@ _NARROWING: Final = {"int8": "conv.i1", "int16": "conv.i2"}
 
 def define_vector_routine(translation: Translation, symbol: Symbol, foreign: Import) -> int:
     """The length is a multiple of 16 bytes. Where the machine has wider vectors, they do most of it."""
-    parameters = ", ".join([f"{_TYPE_NAMES[scalar]} p{index}" for index, scalar in enumerate(foreign.params)])
+    parameters = ", ".join([f"{SCALAR_NAMES[scalar]} p{index}" for index, scalar in enumerate(foreign.params)])
     flags = "assembly static noinlining aggressiveoptimization"
     sums = foreign.result is not Scalar.VOID
-    result = _TYPE_NAMES[foreign.result]
+    result = SCALAR_NAMES[foreign.result]
     return translation.support.define(
         f"{flags} {result} Vector{translation.pointer_size}_{symbol.index}({parameters})",
         f""".local nint at; .local nint end; ldc 0; conv.u; stloc at
         {f".local {result} sum; ldloca sum; initobj {result}" if sums else ""}
-        call bool {_FUNCTIONS}256::get_IsHardwareAccelerated(); brfalse done256
+        call bool {VECTOR}256::get_IsHardwareAccelerated(); brfalse done256
         {_loop(foreign, 256)}; {_loop(foreign, 128)}; {"ldloc sum" if sums else ""}; ret""",
     )
 
@@ -57,7 +51,7 @@ def _loop(foreign: Import, bits: int) -> str:
     """Goes on from `at` while whole vectors are left."""
     words = foreign.name.split(" ")
     lane = words[1]
-    functions = f"{_FUNCTIONS}{bits}"
+    functions = f"{VECTOR}{bits}"
     generic = f"valuetype {functions}`1"
     vector = f"{generic}<{lane}>"
     sums = words[-1] == "sum"

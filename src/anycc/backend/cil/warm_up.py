@@ -6,6 +6,7 @@ The process's first thread has nothing else to do: the program runs on one with 
 from typing import Final
 
 from anycc.backend.cil.likelihood import CERTAIN, chances_of_running
+from anycc.backend.cil.routines import THREAD
 from anycc.backend.cil.tables import METHOD_DEF
 from anycc.backend.cil.translation import Translation
 from anycc.ir.module import Symbol
@@ -16,7 +17,6 @@ _WORK_PER_METHOD: Final = 50  # beside its instructions
 
 _MOST_METHODS: Final = 80  # Each one also slows the program's own thread.
 
-_THREAD: Final = "System.Threading.Thread"
 _PREPARE: Final = (
     "void System.Runtime.CompilerServices.RuntimeHelpers::PrepareMethod(valuetype System.RuntimeMethodHandle)"
 )
@@ -24,14 +24,14 @@ _PREPARE: Final = (
 
 def warm_up_code(translation: Translation) -> str:
     """IL that runs with the program's thread on the stack, and leaves it there. It stops once that thread has."""
-    check = f"ldarg program; callvirt instance bool {_THREAD}::get_IsAlive(); brfalse over"
+    check = f"ldarg program; callvirt instance bool {THREAD}::get_IsAlive(); brfalse over"
     methods = [translation.methods[symbol.index] for symbol in _chosen(translation)]
     if not methods:
         return ""
     steps = "; ".join([f"{check}; ldtoken #{method}; call {_PREPARE}" for method in methods])
     # A method that names a missing assembly cannot be compiled. That is an error only if the program calls it.
     work = translation.support.define(
-        f"assembly static void WarmUp(class {_THREAD} program)",
+        f"assembly static void WarmUp(class {THREAD} program)",
         f""".catch start failed done System.Exception
         start: {steps}; over: leave done; failed: pop; leave done; done: ret""",
     )
