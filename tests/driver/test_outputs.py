@@ -8,11 +8,10 @@ from tests.harness.process import ROOT, run
 
 ECHO = r"""
 #include <stdio.h>
-#include <stdlib.h>
 int main(int argc, char **argv) {
     for (int i = 0; i < argc; i++) printf("[%s]", argv[i]);
     for (int c; (c = getchar()) != EOF;) putchar(c);
-    fputs(getenv("ANYCC_PROGRAM_NAME") ? "leaked" : "done", stderr);
+    fputs(argv[argc] ? "unended" : "done", stderr);
     return 3;
 }
 """

@@ -32,7 +32,7 @@ if [ ! -f "$here/program.dll" ]; then
     ) || { echo "$0: cannot unpack into $cache; set ANYCC_CACHE_DIR to a writable folder" >&2; exit 126; }
 fi
 for dotnet in "${DOTNET_ROOT:+$DOTNET_ROOT/dotnet}" dotnet "$cache/@FETCHED@"; do
-    command -v "$dotnet" >/dev/null && ANYCC_PROGRAM_NAME=$0 exec "$dotnet" "$here/program.dll" "$@"
+    command -v "$dotnet" >/dev/null && exec "$dotnet" "$here/program.dll" "$0" "$@"
 done
 echo "$0: no .NET in DOTNET_ROOT or on PATH; install one, or let 'anycc run' fetch it" >&2
 exit 127

@@ -67,7 +67,7 @@ def write_program(session: Session, modules: list[Module], path: str) -> None:
         elif is_assembly_name(path):
             write_assembly_files(options, make_assembly(session, modules, stem(path)), path)
         else:
-            assembly = make_assembly(session, modules, UNPACKED_NAME).image
+            assembly = make_assembly(session, modules, UNPACKED_NAME, launched=True).image
             key = digest_text(RUNTIME_CONFIG.encode("latin-1") + assembly)
             system.write_executable(path, wrap_assembly(assembly, RUNTIME_CONFIG, key))
     except UnsupportedProgram as error:
@@ -82,7 +82,7 @@ def _refuse(session: Session, module: Module, position: int, message: str) -> No
     raise FatalError()
 
 
-def make_assembly(session: Session, modules: list[Module], name: str) -> Assembly:
+def make_assembly(session: Session, modules: list[Module], name: str, launched: bool = False) -> Assembly:
     options = session.options
     for header in options.api_headers:
         _add_api_header(session, modules, header)
@@ -91,6 +91,7 @@ def make_assembly(session: Session, modules: list[Module], name: str) -> Assembl
         wide=options.target.arch_set is ArchSet.WIDE,
         machine=_machine(options.target),
         library=options.shared,
+        launched=launched,
         namespace=options.namespace,
         api_class=options.api_class,
         debug=options.debug_info,

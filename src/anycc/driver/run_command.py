@@ -23,14 +23,12 @@ def run_command(session: Session) -> NoReturn:
     if not options.target.is_dotnet:
         raise usage_error(f"'anycc run' runs programs on .NET, not on {options.target.name()}")
     check_request(options)
-    assembly = make_assembly(session, build_modules(session, _NAME), _NAME)
+    assembly = make_assembly(session, build_modules(session, _NAME), _NAME, launched=True)
     folder = f"{_folder_for_today()}/{digest_text(assembly.image)}"
     system.make_directories(folder)
     write_assembly_files(options, assembly, f"{folder}/{_NAME}.dll")
     session.end_stage("write")
-    dotnet = find_dotnet()
-    system.set_environment("ANYCC_PROGRAM_NAME", options.inputs[0].path)
-    system.execute([dotnet, f"{folder}/{_NAME}.dll"] + options.program_arguments)
+    system.execute([find_dotnet(), f"{folder}/{_NAME}.dll", options.inputs[0].path] + options.program_arguments)
 
 
 def _folder_for_today() -> str:

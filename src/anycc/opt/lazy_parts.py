@@ -1,89 +1,144 @@
-"""Outline the large side branches of large functions, so that the JIT compiles only those that run.
+"""Outline side branches, so that the JIT compiles only those that run.
 
-A short run of a big program is mostly JIT time, and uses little of each big function: a few commands of a
-shell, a few opcodes of an interpreter. A branch qualifies only if it makes several calls of its own, so that
-one more costs little.
+A short run of a big program is mostly JIT time, and uses a third of each function that it calls: a few commands
+of a shell, a few opcodes of an interpreter. A branch goes if that is likely to save the JIT work, and if the call
+costs little beside the work around it. The JIT's profile inlines a small part again where it turns out hot.
 """
 
+from __future__ import annotations
+
+from dataclasses import dataclass
 from typing import Final
 
+from anycc.ir.chances import CERTAIN
 from anycc.ir.dominators import Dominators
-from anycc.ir.function import Block, Function
+from anycc.ir.function import Block, Function, Inst
 from anycc.ir.ops import Op
 from anycc.opt.outlining import Outliner
+from anycc.opt.sure_work import SureWork
 
-_LARGE_FUNCTION: Final = 500  # instructions
+# In IR instructions.
+_SMALLEST_FUNCTION: Final = 40
 _HUGE_FUNCTION: Final = 2000
-_LARGE_BRANCH: Final = 70
-_SEVERAL_CALLS: Final = 5
+_LEAST_SAVING: Final = 8
+_JIT_WORK_PER_METHOD: Final = 50
+_LARGEST_TO_SURVEY: Final = 300
+
+_LIKELIEST: Final = CERTAIN * 60 // 100
+_MOST_OVERHEAD: Final = 20  # percent of the sure work
 _MAX_PHIS: Final = 16  # at a block that the branch leads to; each may become a parameter
+_LEVELS: Final = 3  # of parts within parts
 
 
-def outline_side_branches(fn: Function) -> list[Function]:
-    """Returns the new functions."""
-    if fn.size() < _LARGE_FUNCTION:
-        return []
-    regions = _Search(fn).side_branches()
-    if not regions:
-        return []
-    outliner = Outliner(fn)
-    for blocks in regions:
-        outliner.outline(blocks)
-    return outliner.finish()
+class LazyParts:
+    """Takes a program's functions with the callees first."""
+
+    def __init__(self) -> None:
+        self._work_of_calls: dict[int, int] = {}
+
+    def outline(self, fn: Function, levels: int = _LEVELS, work_outside: int = 0) -> list[Function]:
+        """Returns the new functions."""
+        if levels == 0 or fn.size() < _SMALLEST_FUNCTION:
+            return []
+        tree = Dominators(fn)
+        work = SureWork(fn, tree, self._work_of_calls, work_outside)
+        regions = _Search(fn, tree, work).side_branches()
+        if not regions:
+            return []
+        # Half of the work around a part has paid for its own call.
+        spare_work = [work.around(blocks[0].index) // 2 for blocks in regions]
+        outliner = Outliner(fn)
+        for blocks in regions:
+            outliner.outline(blocks)
+        parts = outliner.finish()
+        inner = [self.outline(part, levels - 1, spare_work[number]) for number, part in enumerate(parts)]
+        return parts + [part for some in inner for part in some]
+
+
+@dataclass(eq=False, slots=True)
+class _Subtree:
+    """Of the dominator tree."""
+
+    size: int
+    has_loop: bool
+    has_call: bool
+    is_pinned: bool
+
+    def add(self, child: _Subtree) -> None:
+        self.size += child.size
+        self.has_loop = self.has_loop or child.has_loop
+        self.has_call = self.has_call or child.has_call
+        self.is_pinned = self.is_pinned or child.is_pinned
 
 
 class _Search:
-    """The lists describe each block's subtree in the dominator tree."""
-
-    def __init__(self, fn: Function) -> None:
+    def __init__(self, fn: Function, tree: Dominators, work: SureWork) -> None:
+        fn.number()
         self.blocks = fn.blocks
-        self.tree = Dominators(fn)
-        count = len(fn.blocks)
-        self.sizes = [0] * count
-        self.calls = [0] * count
-        self.loops = [False] * count
-        self.pinned = [False] * count
-        self.largest_child = [0] * count
-        for index, block in enumerate(fn.blocks):
-            self.sizes[index] = len(block.insts)
-            self.calls[index] = 0 if block.cold else block.call_count()
-            self.loops[index] = block.heads_loop()
-            self.pinned[index] = _must_stay(block)
-        for index in range(count - 1, 0, -1):
-            parent = self.tree.parent[index]
-            self.sizes[parent] += self.sizes[index]
-            self.calls[parent] += self.calls[index]
-            self.loops[parent] = self.loops[parent] or self.loops[index]
-            self.pinned[parent] = self.pinned[parent] or self.pinned[index]
-            self.largest_child[parent] = max(self.largest_child[parent], self.sizes[index])
+        self.tree = tree
+        self.order = tree.preorder()
+        self.work = work
+        self.is_kernel = fn.mostly_computes() and fn.size() < 2 * _HUGE_FUNCTION
+        self.subtrees = [
+            _Subtree(len(block.insts), block.heads_loop(), not block.cold and block.calls_function(), _must_stay(block))
+            for block in fn.blocks
+        ]
+        for index in range(len(fn.blocks) - 1, 0, -1):
+            self.subtrees[tree.parent[index]].add(self.subtrees[index])
 
     def side_branches(self) -> list[list[Block]]:
         regions: list[list[Block]] = []
-        order = self.tree.preorder()
         place = 1
-        while place < len(order):
-            root = order[place]
+        while place < len(self.order):
+            root = self.order[place]
             if self._qualifies(root):
-                regions.append([self.blocks[index] for index in order[place : self.tree.end[root]]])
+                regions.append(self._region(root))
                 place = self.tree.end[root]
             else:
                 place += 1
         return regions
 
+    def _region(self, root: int) -> list[Block]:
+        return [self.blocks[index] for index in self.order[self.tree.first[root] : self.tree.end[root]]]
+
     def _qualifies(self, root: int) -> bool:
-        block = self.blocks[root]
-        if self.pinned[root] or 2 * self.sizes[root] > self.sizes[0]:
+        subtree = self.subtrees[root]
+        chance = self.work.chances[root]
+        is_cold = self.blocks[root].cold
+        # A kernel may get no profile, and then nothing would bring a hot part back.
+        if subtree.is_pinned or chance > _LIKELIEST or (self.is_kernel and not is_cold):
             return False
-        is_large = self.sizes[root] >= _LARGE_BRANCH
-        if block.cold:
-            return is_large
+        saving = (subtree.size * (CERTAIN - chance) - _JIT_WORK_PER_METHOD * chance) // CERTAIN
+        if saving < _LEAST_SAVING:
+            return False
+        overhead = self._cost_of_call(root)
+        is_cheap = overhead * 100 <= _MOST_OVERHEAD * (self.work.around(root) + self.work.onward[root])
+        return saving - overhead >= _LEAST_SAVING and (is_cold or is_cheap or self._is_looping_case(root))
+
+    def _is_looping_case(self, root: int) -> bool:
+        """Of a huge function, which the JIT would compile again for each of its loops that turns hot."""
         parent = self.blocks[self.tree.parent[root]]
-        is_case = parent.insts[-1].op is Op.SWITCH and parent in block.preds
-        is_lesser_arm = len(block.preds) == 1 and self.sizes[root] < self.largest_child[parent.index]
-        # The JIT compiles a whole function again for each of its loops that turns hot.
-        if is_case and self.loops[root] and self.calls[root] > 0 and self.sizes[0] >= _HUGE_FUNCTION:
-            return True
-        return (is_case or is_lesser_arm) and is_large and self.calls[root] >= _SEVERAL_CALLS
+        subtree = self.subtrees[root]
+        is_case = parent.insts[-1].op is Op.SWITCH and parent in self.blocks[root].preds
+        return is_case and subtree.has_loop and subtree.has_call and self.subtrees[0].size >= _HUGE_FUNCTION
+
+    def _cost_of_call(self, root: int) -> int:
+        """The instructions that pass values in and out, and choose the way on."""
+        if self.subtrees[root].size > _LARGEST_TO_SURVEY:
+            return 2 * _MAX_PHIS
+        inputs: set[Inst] = set()
+        exits: set[Block] = set()
+        outputs = 0
+        for block in self._region(root):
+            for inst in block.phis + block.insts:
+                for arg in inst.args:
+                    if arg.id >= 0 and not self.tree.dominates(root, arg.home):
+                        inputs.add(arg)
+            for succ in block.succs:
+                if not self.tree.dominates(root, succ.index) and succ not in exits:
+                    exits.add(succ)
+                    outputs += len(succ.phis)
+        return 2 + len(inputs) + outputs + 2 * max(len(exits) - 1, 0)
 
 
 def _must_stay(block: Block) -> bool:

@@ -17,6 +17,7 @@ from anycc.lib.std.regions import region_of
 from anycc.opt.emitter import Emitter
 
 _CELL_SIZE: Final = 8
+_PART: Final = ".part."
 
 
 @dataclass(eq=False, slots=True)
@@ -38,9 +39,10 @@ class Outliner:
     def outline(self, blocks: list[Block]) -> list[Block]:
         """`blocks` start with the region's entry. Returns the stub's blocks."""
         extraction = _Extraction(self, blocks)
-        symbol = self.fn.module.add_local(f"{self.fn.symbol.name}.part.{len(self.fn.module.symbols)}")
+        whole = self.fn.symbol.name.split(_PART)[0]
+        symbol = self.fn.module.add_local(f"{whole}{_PART}{len(self.fn.module.symbols)}")
         symbol.position = self.fn.symbol.position
-        symbol.flags = NO_INLINE | (COLD if blocks[0].cold else 0)
+        symbol.flags = NO_INLINE | COLD if blocks[0].cold else 0
         self.parts.append(extraction.run(symbol))
         return extraction.stub
 

@@ -8,7 +8,7 @@ from anycc.ir.reachability import drop_unreachable, find_reachable
 from anycc.lib.std.regions import region
 from anycc.opt.call_graph import CallGraph
 from anycc.opt.inlining import inline_calls, may_be_inlined, unroll_recursion
-from anycc.opt.lazy_parts import outline_side_branches
+from anycc.opt.lazy_parts import LazyParts
 from anycc.opt.linkage import bind_code, bind_data, needs_binding
 from anycc.opt.memory import writes_memory
 from anycc.opt.method_size import split_large_function
@@ -39,6 +39,7 @@ class _Optimiser:
         self.options = options
         self.unwind_state = UnwindState(module)
         self.graph = CallGraph(module)
+        self.lazy_parts = LazyParts()
         self.unwind_state.keep_for_host(module)
 
     def run(self) -> None:
@@ -89,5 +90,5 @@ class _Optimiser:
         if self.options.level == 0:
             spill_crowds(fn)
             return [fn]
-        parts = [fn] + outline_side_branches(fn)
+        parts = [fn] + self.lazy_parts.outline(fn)
         return parts + [piece for part in parts for piece in split_large_function(part)]

@@ -23,6 +23,7 @@ class AssemblyOptions:
     wide: bool = True  # The `wide` set: 64-bit pointers on every machine. Otherwise the modules' own width is required.
     machine: Machine = Machine.ANY
     library: bool = False  # Write the public API instead of an entry point.
+    launched: bool = False  # What starts the program passes its name, for argv[0], ahead of its arguments.
     namespace: str = ""  # Of the public API; the assembly's name if empty.
     api_class: str = "Api"
     debug: bool = False  # Write a PDB file.

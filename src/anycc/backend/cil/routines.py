@@ -104,7 +104,18 @@ _FIXED: Final = {
         ldloca held; call instance void {_HANDLE}::Free()
         done: ret""",
     ),
-    # UTF-8 text with a terminator; a span without an address is NULL.
+    # The base library's first conversion takes a millisecond, and most arguments are ASCII.
+    "CopyArgument": Routine(
+        "assembly static nint CopyArgument(string text)",
+        f""".local int32 index; .local int32 letter; .local nint copy
+        ldarg text; callvirt instance int32 System.String::get_Length(); dup; stloc index; ldc 1; add
+        call nint {MARSHAL}::AllocHGlobal(int32); stloc copy; ldc 0; stloc letter
+        next: ldloc copy; ldloc index; add; ldloc letter; stind.i1; ldloc index; brtrue more; ldloc copy; ret
+        more: ldarg text; ldloc index; ldc 1; sub; dup; stloc index
+        callvirt instance char System.String::get_Chars(int32); dup; stloc letter; ldc 128; blt next
+        ldloc copy; call void {MARSHAL}::FreeHGlobal(nint)
+        ldarg text; call nint {MARSHAL}::StringToCoTaskMemUTF8(string); ret""",
+    ),
     # Bits count in the order of allocation. `flip` is 7 where that starts at a byte's top, else 0.
     "ReadBits": Routine(
         "assembly static int64 ReadBits(uint8& start, int32 first, int32 width, int32 flip)",

@@ -94,11 +94,13 @@ def _call_of_entry(translation: Translation) -> str:
     assert entry is not None
     size = translation.pointer_size
     assert entry.signature is not None
-    arguments = ["ldloc texts; ldlen; conv.i4", f"ldloc vector; conv.u{size}", f"ldc 0; conv.u{size}"]
+    skipped = 1 if translation.options.launched else 0
+    count = f"ldloc texts; ldlen; conv.i4; ldc {skipped}; sub"
+    arguments = [count, f"ldloc vector; ldc {skipped * size}; add; conv.u{size}", f"ldc 0; conv.u{size}"]
     slot = f"ldloc vector; ldloc index; ldc {size}; mul; add"
     return f"""{slot}; ldc 0; conv.u{size}; stind.i{size}
         next{size}: ldloc index; ldc 1; sub; stloc index; {slot}; ldloc texts; ldloc index; ldelem.ref
-        call nint {MARSHAL}::StringToCoTaskMemUTF8(string); conv.u{size}; stind.i{size}; ldloc index; brtrue next{size}
+        call @CopyArgument; conv.u{size}; stind.i{size}; ldloc index; brtrue next{size}
         {"; ".join(arguments[: len(entry.signature.params)])}; call #{translation.methods[entry.index]}
         {"" if entry.signature.result is Ty.VOID else "stsfld $status"}"""
 

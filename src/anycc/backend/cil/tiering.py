@@ -19,12 +19,13 @@ from anycc.lib.std.regions import region
 
 # .NET waits for 100 ms without any compiling before it looks for hot methods. A C program meets new
 # functions throughout its run, so it would stay unoptimised for long. C makes no garbage, so
-# the concurrent collector would only cost a thread at start-up.
+# the concurrent collector would only cost a thread at start-up, and the event sources that count it a millisecond.
 RUNTIME_CONFIG: Final = """{
   "runtimeOptions": {
     "rollForward": "Major",
     "framework": { "name": "Microsoft.NETCore.App", "version": "8.0.0" },
     "configProperties": {
+      "System.Diagnostics.Tracing.EventSource.IsSupported": false,
       "System.GC.Concurrent": false,
       "System.Runtime.TieredCompilation.CallCountingDelayMs": 0,
       "System.Runtime.TieredCompilation.CallCountThreshold": 200
@@ -35,8 +36,8 @@ RUNTIME_CONFIG: Final = """{
 
 _SMALLEST_KERNEL: Final = 60  # IR instructions. A smaller one is usually called often.
 _SMALLEST_SHARE: Final = 300  # of the program. A large one has many small loops, which would slow its start.
-_INSTRUCTIONS_PER_CALL: Final = 40
 _SMALL_PROGRAM: Final = 8000  # without the C library
+_LARGEST_LOOP_TO_INLINE: Final = 80  # The JIT would spend megabytes on a copy that runs no faster.
 _OFTEN: Final = 2  # loops around a call
 
 
@@ -48,7 +49,9 @@ def mark_methods_to_optimise(module: Module, only_kernels: bool) -> None:
 
 
 def implementation_flags(symbol: Symbol) -> str:
-    inlining = " noinlining" if symbol.flags & NO_INLINE else ""
+    body = symbol.body
+    is_long_loop = body is not None and body.flags & HAS_LOOP != 0 and body.size > _LARGEST_LOOP_TO_INLINE
+    inlining = " noinlining" if symbol.flags & NO_INLINE or is_long_loop else ""
     return inlining + (" aggressiveoptimization" if symbol.flags & OPTIMISED_AT_ONCE else "")
 
 
@@ -68,11 +71,13 @@ class _Survey:
 
     def _is_kernel(self, symbol: Symbol) -> bool:
         body = symbol.body
-        if body is None or not body.flags & HAS_LOOP:
+        if body is None or not body.flags & HAS_LOOP or symbol.flags & IN_C_LIBRARY:
             return False
-        calls = sum(1 for callee in body.calls if callee.body is not None)  # Most imports become a few instructions.
-        is_large = body.size >= max(_SMALLEST_KERNEL, self._program_size // _SMALLEST_SHARE)
-        return is_large and calls * _INSTRUCTIONS_PER_CALL <= body.size
+        rare = sum(callee.body.size for callee in body.calls if callee.body is not None and callee.flags & COLD)
+        if body.size + rare < max(_SMALLEST_KERNEL, self._program_size // _SMALLEST_SHARE):
+            return False
+        with region():
+            return unpack(self._module, symbol).mostly_computes()
 
     def _count_loops_around(self, functions: list[Symbol]) -> None:
         calls: list[tuple[int, int, int]] = []  # the caller, the callee and the loops around the call

@@ -58,11 +58,8 @@ __cli_import("try instance void " STREAM "::Flush()") void __net_flush(handle, h
 __cli_import("try instance void " FILE_STREAM "::Flush(bool)") void __net_flush_to_disk(handle, bool, handle *);
 __cli_import("try instance void " STREAM "::SetLength(int64)") void __net_set_length(handle, i64, handle *);
 __cli_import("try instance void " STREAM "::Dispose()") void __net_close(handle, handle *);
-__cli_import("newarr uint8") handle __net_new_bytes(int);
 __cli_import("void System.Runtime.InteropServices.Marshal::Copy(nint, uint8[], int32, int32)")
 void __net_copy_to_array(const void *, handle, int, int);
-__cli_import("void System.Runtime.InteropServices.Marshal::Copy(uint8[], int32, nint, int32)")
-void __net_copy_from_array(handle, int, void *, int);
 __cli_import("try new " PIPES "AnonymousPipeServerStream(enum " PIPES "PipeDirection)")
 handle __net_new_pipe(int direction, handle *);
 __cli_import("instance " SAFE_PIPE " " PIPES "AnonymousPipeServerStream::get_ClientSafePipeHandle()")
@@ -76,6 +73,7 @@ enum { READ = 1, WRITE = 2 };
 #define ORDINAL 4
 #define WRITE_THROUGH ((int)0x80000000)
 #define LARGEST_TRANSFER (1 << 30)
+#define TEXT_STEP 4096
 
 void (*__forget_record_locks)(struct file *);
 i64 (*__read_early)(struct file *, void *, int);
@@ -379,6 +377,29 @@ i64 __sys_read(int fd, void *buffer, size_t size, i64 offset) { return transfer(
 
 i64 __sys_write(int fd, const void *buffer, size_t size, i64 offset) {
     return transfer(fd, (void *)buffer, size, offset, true);
+}
+
+/* Without a descriptor, as the record locks call this while they hold a file. Files under /proc state no length. */
+char *__sys_read_text(const char *path) {
+    if (__attributes(path) < 0) return NULL;
+    handle error;
+    struct file file = {.flags = O_RDONLY, .stream = __net_open(path, OPEN, READ, SHARE_ALL, 1, 0, &error)};
+    char *text = NULL;
+    i64 length = 0, count = error ? __error_of(error) : 1;
+    while (count > 0) {
+        char *longer = realloc(text, length + TEXT_STEP);
+        if (longer) text = longer;
+        count = longer ? transfer_locked(&file, text + length, TEXT_STEP, AT_POSITION, false) : -ENOMEM;
+        length += count;
+    }
+    close_stream(file.stream);
+    release(file.transfer);
+    if (count < 0) {
+        free(text);
+        return NULL;
+    }
+    text[length] = 0;
+    return text;
 }
 
 /* A new FileStream starts at the descriptor's position, and moves it when asked for its handle. */

@@ -14,6 +14,9 @@ typedef void *handle;
 __cli_import("modern") int __net_is_modern(void);
 __cli_import("release") void __net_release(handle);
 __cli_import("field char System.IO.Path::DirectorySeparatorChar") int __net_separator(void);
+__cli_import("newarr uint8") handle __net_new_bytes(int);
+__cli_import("void System.Runtime.InteropServices.Marshal::Copy(uint8[], int32, nint, int32)")
+void __net_copy_from_array(handle, int, void *, int);
 
 #define is_modern() __net_is_modern()
 #define release(object) __net_release(object)

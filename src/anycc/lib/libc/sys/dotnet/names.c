@@ -7,7 +7,6 @@
 #define NEW_FILE "[System.Runtime]System.IO.File"
 #define DIRECTORY "System.IO.Directory"
 
-__cli_import("try string System.IO.File::ReadAllText(utf8)") handle __net_read_text(const char *, handle *);
 __cli_import("try void System.IO.File::Delete(utf8)") void __net_delete(const char *, handle *);
 __cli_import("try void " NEW_FILE "::Move(utf8, utf8, bool)")
 void __net_move_over(const char *, const char *, bool, handle *);
@@ -163,14 +162,6 @@ int __sys_change_directory(const char *path) {
 int __sys_current_directory(char buffer[PATH_LIMIT]) {
     handle error, path = __net_current_directory(&error);
     return error ? __error_of(error) : __take_text_into(path, buffer, PATH_LIMIT);
-}
-
-/* One call of precompiled code, where a descriptor would have the JIT compile twenty functions. */
-char *__sys_read_text(const char *path) {
-    if (__attributes(path) < 0) return NULL;
-    handle error, text = __net_read_text(path, &error);
-    release(error);
-    return __take_text(text);
 }
 
 const char *__sys_temporary_directory(void) {

@@ -61,25 +61,10 @@ __cli_import("try instance void " PROCESS "::set_PriorityClass(enum " PROCESS "P
 void __net_set_priority(handle, int, handle *);
 __cli_import("class " RANDOM " " RANDOM "::Create()") handle __net_new_generator(void);
 __cli_import("instance void " RANDOM "::GetBytes(uint8[])") void __net_fill_randomly(handle, handle);
-__cli_import("newarr uint8") handle __net_new_bytes(int);
-__cli_import("void System.Runtime.InteropServices.Marshal::Copy(uint8[], int32, nint, int32)")
-void __net_copy_from_array(handle, int, void *, int);
 
 /* The start and the end */
 
-/* The launcher that `-o prog` writes passes its own name this way. */
-#define NAME_VARIABLE "ANYCC_PROGRAM_NAME"
-
-static NOINLINE void adopt_name(char **argv, handle name) {
-    char *text = __take_text(name);
-    if (text) argv[0] = text;
-    __sys_set_variable(NAME_VARIABLE, NULL);
-}
-
-void __sys_start(char **argv) {
-    handle name = __net_variable(NAME_VARIABLE);
-    if (name) adopt_name(argv, name);
-}
+void __sys_start(char **argv) {}
 
 static void finish_library(void *unused, handle event) {
     release(event);

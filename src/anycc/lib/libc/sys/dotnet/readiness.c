@@ -10,9 +10,6 @@ __cli_import("instance class " TASK "`1<int32> System.IO.Stream::ReadAsync(uint8
 handle __net_start_reading(handle, handle, int, int);
 __cli_import("try instance bool " TASK "::Wait(int32)") bool __net_await(handle, int milliseconds, handle *);
 __cli_import("try instance !0 " TASK "`1<int32>::get_Result()") int __net_bytes_read(handle, handle *);
-__cli_import("newarr uint8") handle __net_new_bytes(int);
-__cli_import("void System.Runtime.InteropServices.Marshal::Copy(uint8[], int32, nint, int32)")
-void __net_copy_from_array(handle, int, void *, int);
 
 /* How long a new read gets to find the bytes that were already there. */
 #define GRACE_MILLISECONDS 20
