@@ -13,14 +13,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Final
 
-from anycc.ir.module import COLD, Module, Symbol
+from anycc.ir.module import Module, Symbol
 from anycc.ir.ops import Op
 from anycc.ir.types import Scalar, Ty
 from anycc.lib.std.memory import Int32
-
-_INSTRUCTIONS_PER_CALL: Final = 40
 
 
 @dataclass(eq=False, slots=True)
@@ -145,14 +142,6 @@ class Function:
 
     def size(self) -> int:
         return sum(len(block.phis) + len(block.insts) for block in self.blocks)
-
-    def mostly_computes(self) -> bool:
-        """It has a loop and few calls. Imports do not count, as most become a few instructions."""
-        callees = [inst.symbol for block in self.blocks for inst in block.insts if inst.op is Op.CALL]
-        calls = sum(
-            1 for callee in callees if callee is not None and callee.body is not None and not callee.flags & COLD
-        )
-        return calls * _INSTRUCTIONS_PER_CALL <= self.size() and any(block.heads_loop() for block in self.blocks)
 
     def number(self) -> int:
         """Give parameters, slots and instructions an `id` from zero up, and return how many there are.

@@ -13,14 +13,17 @@ from typing import Final
 from anycc.ir.chances import CERTAIN
 from anycc.ir.dominators import Dominators
 from anycc.ir.function import Block, Function, Inst
+from anycc.ir.module import KERNEL
 from anycc.ir.ops import Op
+from anycc.opt.kernels import mark_kernel
 from anycc.opt.outlining import Outliner
 from anycc.opt.sure_work import SureWork
 
 # In IR instructions.
 _SMALLEST_FUNCTION: Final = 40
 _HUGE_FUNCTION: Final = 2000
-_LEAST_SAVING: Final = 8
+_LARGE_BRANCH: Final = 70
+_LEAST_SAVING: Final = 2
 _JIT_WORK_PER_METHOD: Final = 50
 _LARGEST_TO_SURVEY: Final = 300
 
@@ -33,11 +36,13 @@ _LEVELS: Final = 3  # of parts within parts
 class LazyParts:
     """Takes a program's functions with the callees first."""
 
-    def __init__(self) -> None:
+    def __init__(self, program_size: int) -> None:
+        self._program_size = program_size
         self._work_of_calls: dict[int, int] = {}
 
     def outline(self, fn: Function, levels: int = _LEVELS, work_outside: int = 0) -> list[Function]:
         """Returns the new functions."""
+        mark_kernel(fn, self._program_size)
         if levels == 0 or fn.size() < _SMALLEST_FUNCTION:
             return []
         tree = Dominators(fn)
@@ -78,7 +83,7 @@ class _Search:
         self.tree = tree
         self.order = tree.preorder()
         self.work = work
-        self.is_kernel = fn.mostly_computes() and fn.size() < 2 * _HUGE_FUNCTION
+        self.is_kernel = fn.symbol.flags & KERNEL != 0 and fn.size() < 2 * _HUGE_FUNCTION
         self.subtrees = [
             _Subtree(len(block.insts), block.heads_loop(), not block.cold and block.calls_function(), _must_stay(block))
             for block in fn.blocks
@@ -106,7 +111,11 @@ class _Search:
         chance = self.work.chances[root]
         is_cold = self.blocks[root].cold
         # A kernel may get no profile, and then nothing would bring a hot part back.
-        if subtree.is_pinned or chance > _LIKELIEST or (self.is_kernel and not is_cold):
+        if (
+            subtree.is_pinned
+            or chance > _LIKELIEST
+            or (self.is_kernel and not (is_cold and subtree.size >= _LARGE_BRANCH))
+        ):
             return False
         saving = (subtree.size * (CERTAIN - chance) - _JIT_WORK_PER_METHOD * chance) // CERTAIN
         if saving < _LEAST_SAVING:

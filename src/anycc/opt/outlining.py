@@ -10,7 +10,7 @@ from typing import Final
 
 from anycc.ir.cfg import end_with_jump, end_with_switch, order_blocks
 from anycc.ir.function import Block, Function, Inst
-from anycc.ir.module import COLD, NO_INLINE, Signature, Symbol
+from anycc.ir.module import COLD, IN_C_LIBRARY, NO_INLINE, Signature, Symbol
 from anycc.ir.ops import Op
 from anycc.ir.types import TYPES, Ty
 from anycc.lib.std.regions import region_of
@@ -42,7 +42,7 @@ class Outliner:
         whole = self.fn.symbol.name.split(_PART)[0]
         symbol = self.fn.module.add_local(f"{whole}{_PART}{len(self.fn.module.symbols)}")
         symbol.position = self.fn.symbol.position
-        symbol.flags = NO_INLINE | COLD if blocks[0].cold else 0
+        symbol.flags = self.fn.symbol.flags & IN_C_LIBRARY | (NO_INLINE | COLD if blocks[0].cold else 0)
         self.parts.append(extraction.run(symbol))
         return extraction.stub
 

@@ -39,7 +39,7 @@ class _Optimiser:
         self.options = options
         self.unwind_state = UnwindState(module)
         self.graph = CallGraph(module)
-        self.lazy_parts = LazyParts()
+        self.lazy_parts = LazyParts(module.code_size())
         self.unwind_state.keep_for_host(module)
 
     def run(self) -> None:

@@ -12,7 +12,7 @@ from typing import Final
 
 from anycc.ir.function import Function
 from anycc.ir.loops import Loops
-from anycc.ir.module import COLD, HAS_LOOP, IN_C_LIBRARY, NO_INLINE, OPTIMISED_AT_ONCE, Module, Symbol
+from anycc.ir.module import COLD, IN_C_LIBRARY, KERNEL, NO_INLINE, OPTIMISED_AT_ONCE, Module, Symbol
 from anycc.ir.ops import Op
 from anycc.ir.packing import unpack
 from anycc.lib.std.regions import region
@@ -34,10 +34,7 @@ RUNTIME_CONFIG: Final = """{
 }
 """
 
-_SMALLEST_KERNEL: Final = 60  # IR instructions. A smaller one is usually called often.
-_SMALLEST_SHARE: Final = 300  # of the program. A large one has many small loops, which would slow its start.
 _SMALL_PROGRAM: Final = 8000  # without the C library
-_LARGEST_LOOP_TO_INLINE: Final = 80  # The JIT would spend megabytes on a copy that runs no faster.
 _OFTEN: Final = 2  # loops around a call
 
 
@@ -49,16 +46,13 @@ def mark_methods_to_optimise(module: Module, only_kernels: bool) -> None:
 
 
 def implementation_flags(symbol: Symbol) -> str:
-    body = symbol.body
-    is_long_loop = body is not None and body.flags & HAS_LOOP != 0 and body.size > _LARGEST_LOOP_TO_INLINE
-    inlining = " noinlining" if symbol.flags & NO_INLINE or is_long_loop else ""
+    inlining = " noinlining" if symbol.flags & NO_INLINE else ""
     return inlining + (" aggressiveoptimization" if symbol.flags & OPTIMISED_AT_ONCE else "")
 
 
 class _Survey:
     def __init__(self, module: Module, only_kernels: bool) -> None:
         self._module = module
-        self._program_size = module.code_size()
         self._loops_around = [-1] * len(module.symbols)  # the most on any way to a function, up to _OFTEN
         self._has_tight_loop = [False] * len(module.symbols)
         own = [symbol for symbol in module.symbols if _is_own_function(symbol)]
@@ -67,17 +61,7 @@ class _Survey:
 
     def chooses(self, symbol: Symbol) -> bool:
         is_seldom_called = self._has_tight_loop[symbol.index] and self._loops_around[symbol.index] < _OFTEN
-        return (is_seldom_called or self._is_kernel(symbol)) and not symbol.flags & COLD
-
-    def _is_kernel(self, symbol: Symbol) -> bool:
-        body = symbol.body
-        if body is None or not body.flags & HAS_LOOP or symbol.flags & IN_C_LIBRARY:
-            return False
-        rare = sum(callee.body.size for callee in body.calls if callee.body is not None and callee.flags & COLD)
-        if body.size + rare < max(_SMALLEST_KERNEL, self._program_size // _SMALLEST_SHARE):
-            return False
-        with region():
-            return unpack(self._module, symbol).mostly_computes()
+        return (is_seldom_called or symbol.flags & KERNEL != 0) and not symbol.flags & COLD
 
     def _count_loops_around(self, functions: list[Symbol]) -> None:
         calls: list[tuple[int, int, int]] = []  # the caller, the callee and the loops around the call
