@@ -60,11 +60,30 @@ class Generator:
             f"({unsigned}{a} {self.pick('<<', '>>')} {self.pick(count, f'({b} & {bits - 1})')})",
             f"((int{bits}_t){a} >> {count})",
             f"({unsigned}{a} << {count} | {unsigned}{a} >> {bits - count})",
+            self.rotation(a, b, bits),
+            f"((uint64_t){a} + {self.place()} + {self.pick(*CONSTANTS)} + {unsigned}{b} + {self.place()})",
+            f"({a} > {self.pick(254, 255, 256)} ? 255 : {a})",
             f"(({self.pick(*TYPES)}){a})",
             f"({self.pick('!', '~', f'-{unsigned}')}{a})",
             f"({a} ? {b} : {self.expression(0)})",
             self.bytes_joined(),
             self.place(depth),
+        )
+
+    def rotation(self, a, b, bits):
+        """Some are near misses."""
+        word, last = f"(uint{bits}_t){a}", bits - 1
+        join, count = self.pick("|", "|", "^"), 1 + self.below(31)
+        back = self.pick(
+            f"-(uint64_t){b} & {last}", f"({bits} - ({b} & {last})) & {last}", f"(32u - (uint32_t){b}) & {last}"
+        )
+        wide = self.pick(f"(uint64_t)(uint32_t){a}", f"(uint64_t){a}")
+        low = self.pick(wide, f"({wide} & 0xffffffffu)")
+        return self.pick(
+            f"({word} << ({b} & {last}) {join} {word} >> ({back}))",
+            f"({word} >> ({b} & {self.pick(last, 15)}) {join} {word} << ({back}))",
+            f"(({wide} << {count} {join} {low} >> {32 - count}) & {self.pick('0xffffffffu', '0x1ffffffff')})",
+            f"((uint32_t)({low} >> {count} {join} {wide} << {32 - count}))",
         )
 
     def bytes_joined(self):

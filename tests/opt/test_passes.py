@@ -28,6 +28,22 @@ CASES = {
         "bswap",
         "u8",
     ),
+    "a variable rotation is found": (
+        "void f(unsigned long *p, int n) { *p = *p >> n | *p << (64 - n); }",
+        "rotl",
+        "shr",
+    ),
+    "a rotation in a wider type is found": (
+        "void f(unsigned long *p) { *p = (*p << 5 | (*p & 0xffffffff) >> 27) & 0xffffffff; }",
+        "i32 rotl",
+        "shr",
+    ),
+    "a returned rotation stays one": ("unsigned f(unsigned x) { return (x << 5 | x >> 27) + 1; }", "rotl", "shr"),
+    "the carried value is added last": (
+        "int f(int *p, int n) { int s = 0; do s = (s + p[n] + p[2 * n] + 7) * s; while (--n); return s; }",
+        r"add %\d+, 7\n.*add.*\n.*add.*\n.*mul",
+        r"add %\d+, 7\n.*mul",
+    ),
     "a flag is threaded": (
         "static int get(int *p, int *out) { if (!p) return 0; *out = *p; return 1; }"
         "int f(int *p) { int v; return get(p, &v) ? v : -1; }",

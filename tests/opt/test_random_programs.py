@@ -3,6 +3,7 @@
 import pytest
 
 from tests.opt.generator import Generator
+from tests.opt.idiom_generator import IdiomGenerator
 from tests.opt.loop_generator import LoopGenerator
 
 QUICK_SEEDS = range(6)
@@ -25,6 +26,11 @@ def test_many_small_functions(anycc, gcc, seed):
 @pytest.mark.parametrize("seed", [*QUICK_SEEDS, *SLOW_SEEDS])
 def test_loop_nests(anycc, gcc, seed):
     check(anycc, gcc, LoopGenerator(seed).program(functions=40))
+
+
+@pytest.mark.parametrize("seed", [*QUICK_SEEDS, *SLOW_SEEDS])
+def test_idioms_and_near_misses(anycc, gcc, seed):
+    check(anycc, gcc, IdiomGenerator(seed).program(functions=200))
 
 
 def test_functions_past_the_jit_limits(anycc, gcc):

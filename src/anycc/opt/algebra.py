@@ -4,14 +4,20 @@ The canonical form has a constant on the right, adds rather than subtracts one, 
 multiplies by a power of two.
 """
 
+from typing import Final
+
 from anycc.ir.fold import as_unsigned, fold_binary, fold_unary, would_trap
 from anycc.ir.function import Inst
 from anycc.ir.ops import OPS, Kind, Op
 from anycc.ir.types import TYPES, Scalar, Ty
 from anycc.lib.std.intrinsics import unsigned_shr, wrap_add, wrap_shl, wrap_sub
-from anycc.opt.bits import exact_log2, is_boolean, possible_ones
+from anycc.opt.bits import exact_log2, has_constant, is_boolean, possible_ones
 from anycc.opt.comparisons import invert, simplify_comparison
 from anycc.opt.emitter import Emitter
+from anycc.opt.rotations import LOW_HALF, rotation, rotation_of_low_half
+
+_NARROWING: Final = [Op.ADD, Op.SUB, Op.MUL, Op.AND, Op.OR, Op.XOR]  # The low half needs only low halves.
+_DEPTH_OF_NARROWING: Final = 5
 
 
 def simplify_pure(emitter: Emitter, inst: Inst) -> Inst | None:
@@ -43,11 +49,6 @@ def simplify_pure(emitter: Emitter, inst: Inst) -> Inst | None:
     if info.kind is Kind.SHIFT:
         return _shift_by_constant(emitter, inst.op, a, b.imm)
     return _with_constant(emitter, inst.op, a, b.imm)
-
-
-def has_constant(value: Inst, op: Op) -> bool:
-    """Is `value` of the form `x op constant`?"""
-    return value.op is op and value.args[1].op is Op.CONST
 
 
 def counts(phi: Inst, back: int) -> bool:
@@ -103,7 +104,8 @@ def _mask(emitter: Emitter, a: Inst, mask: int) -> Inst | None:
         for side in range(2):
             if possible_ones(a.args[side]) & mask == 0:
                 return emitter.with_const(Op.AND, a.args[1 - side], mask)
-    return None
+    narrowed = _truncation(emitter, a) if mask == LOW_HALF else None
+    return None if narrowed is None else emitter.resize(narrowed, Ty.I64)
 
 
 def _shift_by_constant(emitter: Emitter, op: Op, a: Inst, count: int) -> Inst | None:
@@ -126,6 +128,8 @@ def _shift_by_constant(emitter: Emitter, op: Op, a: Inst, count: int) -> Inst | 
     ones = possible_ones(a)
     if ones >= 0 and (op is Op.SAR or ones >> count == 0):
         return emitter.with_const(Op.SHR, a, count) if ones >> count else emitter.const(a.ty, 0)
+    if op is Op.SHR and a.op is Op.ZEXT:
+        return emitter.resize(emitter.with_const(Op.SHR, a.args[0], count), Ty.I64)
     if op is Op.SHR and has_constant(a, Op.SHL) and a.args[1].imm == count:
         return emitter.with_const(Op.AND, a.args[0], unsigned_shr(as_unsigned(a.ty, -1), count))
     if op is Op.SHR and a.op is Op.OR:
@@ -136,6 +140,8 @@ def _shift_by_constant(emitter: Emitter, op: Op, a: Inst, count: int) -> Inst | 
 
 
 def _of_two_values(emitter: Emitter, op: Op, a: Inst, b: Inst) -> Inst | None:
+    if Op.AND <= op <= Op.XOR and a.op is Op.ZEXT and b.op is Op.ZEXT:
+        return emitter.resize(emitter.binary(op, a.args[0], b.args[0]), Ty.I64)
     match op:
         case Op.ADD:
             if b.op is Op.NEG:
@@ -150,9 +156,9 @@ def _of_two_values(emitter: Emitter, op: Op, a: Inst, b: Inst) -> Inst | None:
         case Op.AND:
             return a if a is b else None
         case Op.OR:
-            return a if a is b else _rotation(emitter, a, b)
+            return a if a is b else rotation(emitter, op, a, b)
         case Op.XOR:
-            return emitter.const(a.ty, 0) if a is b else _rotation(emitter, a, b)
+            return emitter.const(a.ty, 0) if a is b else rotation(emitter, op, a, b)
     return None
 
 
@@ -166,15 +172,6 @@ def _difference(emitter: Emitter, a: Inst, b: Inst) -> Inst | None:
     if a.op is Op.ADDRESS and b.op is Op.ADDRESS and a.symbol is b.symbol:
         return emitter.const(a.ty, wrap_sub(a.imm, b.imm))
     return emitter.binary(Op.ADD, a, b.args[0]) if b.op is Op.NEG else None
-
-
-def _rotation(emitter: Emitter, a: Inst, b: Inst) -> Inst | None:
-    left = a if a.op is Op.SHL else b
-    right = b if a.op is Op.SHL else a
-    if has_constant(left, Op.SHL) and has_constant(right, Op.SHR) and left.args[0] is right.args[0]:
-        if left.args[1].imm + right.args[1].imm == TYPES[a.ty].bits:
-            return emitter.binary(Op.ROTL, left.args[0], left.args[1])
-    return None
 
 
 def _unary(emitter: Emitter, inst: Inst, a: Inst) -> Inst | None:
@@ -213,16 +210,23 @@ def _sign_extension(emitter: Emitter, inst: Inst, a: Inst, mask: int) -> Inst | 
 def _truncation(emitter: Emitter, a: Inst) -> Inst | None:
     if a.op is Op.SEXT or a.op is Op.ZEXT:
         return a.args[0]
-    if a.op in (Op.ADD, Op.SUB, Op.MUL, Op.AND, Op.OR, Op.XOR):
-        if all(arg.op in (Op.SEXT, Op.ZEXT, Op.CONST) for arg in a.args):
-            return emitter.binary(a.op, emitter.resize(a.args[0], Ty.I32), emitter.resize(a.args[1], Ty.I32))
+    if _is_made_of_narrow_values(a, _DEPTH_OF_NARROWING):
+        return emitter.binary(a.op, emitter.resize(a.args[0], Ty.I32), emitter.resize(a.args[1], Ty.I32))
     if a.op is Op.OR:
         for side in range(2):
-            if possible_ones(a.args[side]) & 0xFFFFFFFF == 0:
+            if possible_ones(a.args[side]) & LOW_HALF == 0:
                 return emitter.resize(a.args[1 - side], Ty.I32)
-    if has_constant(a, Op.AND) and a.args[1].imm & 0xFFFFFFFF == 0xFFFFFFFF:
+    if has_constant(a, Op.AND) and a.args[1].imm & LOW_HALF == LOW_HALF:
         return emitter.resize(a.args[0], Ty.I32)
-    return None
+    return rotation_of_low_half(emitter, a)
+
+
+def _is_made_of_narrow_values(value: Inst, depth: int) -> bool:
+    if value.op in _NARROWING:
+        return depth > 0 and all(_is_made_of_narrow_values(arg, depth - 1) for arg in value.args)
+    if has_constant(value, Op.SHL):
+        return depth > 0 and value.args[1].imm < 32 and _is_made_of_narrow_values(value.args[0], depth - 1)
+    return value.op is Op.ZEXT or value.op is Op.SEXT or value.op is Op.CONST
 
 
 def _select(emitter: Emitter, inst: Inst) -> Inst | None:

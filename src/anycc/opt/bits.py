@@ -75,6 +75,11 @@ def _up_to(ones: int) -> int:
     return unsigned_shr(-1, leading_zeros(ones)) if ones else 0
 
 
+def has_constant(value: Inst, op: Op) -> bool:
+    """Is `value` of the form `x op constant`?"""
+    return value.op is op and value.args[1].op is Op.CONST
+
+
 def is_boolean(value: Inst) -> bool:
     return possible_ones(value) & ~1 == 0
 

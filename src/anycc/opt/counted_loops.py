@@ -14,8 +14,8 @@ from anycc.ir.cfg import end_with_branch, end_with_jump, split_edge
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.ops import OPS, Op
 from anycc.ir.types import SCALARS, Ty
-from anycc.opt.algebra import counts, has_constant
-from anycc.opt.bits import exact_log2
+from anycc.opt.algebra import counts
+from anycc.opt.bits import exact_log2, has_constant
 from anycc.opt.duplication import copy_inst
 from anycc.opt.emitter import Emitter
 from anycc.opt.memory import is_plain_access

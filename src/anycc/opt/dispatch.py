@@ -9,7 +9,7 @@ from anycc.ir.fold import wrap
 from anycc.ir.function import Block, Function, Inst, SwitchTable
 from anycc.ir.ops import VOLATILE, Op
 from anycc.ir.types import SCALARS
-from anycc.opt.algebra import has_constant
+from anycc.opt.bits import has_constant
 from anycc.opt.memory import constant_data, read_constant
 
 _MAX_ENTRIES: Final = 1024

@@ -142,7 +142,7 @@ def _choose(fn: Function, sites: list[_Site]) -> set[Inst]:
     for site in sites:
         body = site.body
         forced = site.rank == 0
-        grows = body.size > len(site.call.args) + 2 or body.blocks > 1
+        grows = body.size > _TINY or body.blocks > 1
         if grows and (
             size + body.size > (_FORCED_SIZE_BUDGET if forced else _SIZE_BUDGET)
             or blocks + body.blocks > (_FORCED_BLOCK_BUDGET if forced else _BLOCK_BUDGET)

@@ -16,7 +16,7 @@ from anycc.ir.function import Block, Function, Inst
 from anycc.ir.loops import Loop, Loops
 from anycc.ir.ops import OPS, Op
 from anycc.ir.types import Ty
-from anycc.opt.algebra import has_constant
+from anycc.opt.bits import has_constant
 from anycc.opt.duplication import copy_inst
 from anycc.opt.emitter import Emitter
 from anycc.opt.ranges import Ranges

@@ -18,6 +18,7 @@ from anycc.opt.loop_idioms import shortcut_block_loops
 from anycc.opt.loop_rotation import rotate_loops
 from anycc.opt.options import OptimiserOptions
 from anycc.opt.phis import merge_phi_blocks
+from anycc.opt.reassociation import reassociate
 from anycc.opt.recurrences import shorten_recurrences
 from anycc.opt.selects import form_selects
 from anycc.opt.simplify import simplify
@@ -94,6 +95,8 @@ BEFORE_UNWINDING: Final = _UNROLLING + [
     Pass("loop-idioms", shortcut_block_loops),
     Pass("vector-loops", shortcut_vector_loops, for_jit=True),
     _SIMPLIFY,
+    _DEAD_CODE,
+    Pass("reassociation", reassociate, for_jit=True),
     _DEAD_CODE,
     Pass("tail-merging", merge_tails),
     Pass("dispatch", switch_on_indices),

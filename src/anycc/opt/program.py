@@ -14,8 +14,8 @@ from anycc.opt.memory import writes_memory
 from anycc.opt.method_size import split_large_function
 from anycc.opt.options import OptimiserOptions
 from anycc.opt.pipeline import AFTER_INLINING, BEFORE_LINK, BEFORE_UNWINDING, FOR_BACK_ENDS, PassRunner, check
+from anycc.opt.rotation_guards import add_unknown_zero, guard_rotations
 from anycc.opt.spilling import spill_crowds
-from anycc.opt.tested_rotations import hide_tested_rotations
 from anycc.opt.unwinding import UnwindState, drop_idle_handlers, lower_unwinding
 
 
@@ -38,6 +38,7 @@ class _Optimiser:
         self.module = module
         self.options = options
         self.unwind_state = UnwindState(module)
+        self.zero = add_unknown_zero(module)
         self.graph = CallGraph(module)
         self.lazy_parts = LazyParts(module.code_size())
         self.unwind_state.keep_for_host(module)
@@ -86,7 +87,7 @@ class _Optimiser:
 
     def _shape_for_jit(self, fn: Function) -> list[Function]:
         """`fn`, and the functions cut out of it."""
-        hide_tested_rotations(fn)
+        guard_rotations(fn, self.zero)
         if self.options.level == 0:
             spill_crowds(fn)
             return [fn]

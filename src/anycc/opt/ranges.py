@@ -7,8 +7,8 @@ from anycc.ir.function import Block, Inst
 from anycc.ir.loops import Loop, Loops
 from anycc.ir.ops import Op
 from anycc.ir.types import Ty
-from anycc.opt.algebra import counts, has_constant
-from anycc.opt.bits import possible_ones
+from anycc.opt.algebra import counts
+from anycc.opt.bits import has_constant, possible_ones
 
 _LEAST: Final = -0x80000000
 _GREATEST: Final = 0x7FFFFFFF

@@ -11,7 +11,8 @@ from anycc.ir.function import Block, Function, Inst, resolve_operands
 from anycc.ir.ops import OPS, Op
 from anycc.ir.types import SCALARS
 from anycc.lib.std.intrinsics import wrap_sub
-from anycc.opt.algebra import counts, has_constant
+from anycc.opt.algebra import counts
+from anycc.opt.bits import has_constant
 from anycc.opt.duplication import copy_inst
 from anycc.opt.emitter import Emitter
 from anycc.opt.memory import is_plain_access, may_overlap

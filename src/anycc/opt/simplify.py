@@ -16,8 +16,8 @@ from anycc.ir.function import Block, Function, Inst, resolve_operands
 from anycc.ir.module import NO_RETURN
 from anycc.ir.ops import CAUGHT, OPS, UNALIGNED, VOLATILE, Kind, Op
 from anycc.ir.types import SCALARS, Ty
-from anycc.opt.algebra import has_constant, simplify_pure
-from anycc.opt.bits import possible_ones
+from anycc.opt.algebra import simplify_pure
+from anycc.opt.bits import has_constant, possible_ones
 from anycc.opt.emitter import Emitter, integer_scalar
 from anycc.opt.memory import constant_data, may_overlap, read_constant, writes_memory
 from anycc.opt.phis import only_value

@@ -22,7 +22,7 @@ _LARGEST_LOOP: Final = 200  # instructions, like the rest
 
 # What is left of all the rounds together, anywhere and where it is likely to pay.
 _SMALL: Final = 40
-_WORTHWHILE: Final = 300
+_WORTHWHILE: Final = 400
 _FUNCTION_BUDGET: Final = 2000
 
 
@@ -38,7 +38,7 @@ def unroll_loops(fn: Function) -> bool:
         return False
     loops = Loops(fn)
     plans: list[_Plan] = []
-    room = _FUNCTION_BUDGET - fn.size()
+    room = max(_FUNCTION_BUDGET - fn.size(), _WORTHWHILE)
     for loop in loops.tight_loops():
         if len(loop.header.preds) != 2 or sum(len(block.insts) for block in loop.blocks) > _LARGEST_LOOP:
             continue

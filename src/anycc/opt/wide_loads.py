@@ -9,8 +9,7 @@ from typing import Final
 from anycc.ir.function import Function, Inst
 from anycc.ir.ops import UNALIGNED, VOLATILE, Op
 from anycc.ir.types import TYPES, Scalar, Ty
-from anycc.opt.algebra import has_constant
-from anycc.opt.bits import possible_ones
+from anycc.opt.bits import has_constant, possible_ones
 from anycc.opt.dead_code import count_uses
 from anycc.opt.emitter import Emitter, integer_scalar
 from anycc.opt.memory import writes_memory
