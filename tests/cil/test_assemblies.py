@@ -88,3 +88,13 @@ def test_static_data_past_two_gigabytes(anycc):
         char first[2000000000], second[2000000000];
         int main(int n, char **v) { first[n] = 2; second[1999999999] = 3; return first[1] + second[1999999998 + n]; }"""
     anycc.run_source(text, status=5)
+
+
+def test_main_finds_zeros_in_locals_that_it_forgets_to_set(anycc):
+    source = """int main(void) {
+        volatile unsigned char forgotten[20000];
+        int seen = 0;
+        for (int i = 0; i < 20000; i++) seen |= forgotten[i];
+        return seen != 0;
+    }"""
+    anycc.run_source(source, "-w")

@@ -1,6 +1,5 @@
 """Past any of five limits of size, the JIT silently stops optimising a method."""
 
-import re
 from pathlib import Path
 
 from tests.cil.csharp import build_csharp
@@ -13,6 +12,6 @@ def test_the_jit_accepts_and_optimises_every_function(anycc):
         listing = anycc.folder / f"{name}.methods"
         settings = {"DOTNET_TieredCompilation": 0, "DOTNET_JitDisasmSummary": 1, "DOTNET_JitStdOutFile": listing}
         tool.run(PROJECTS[name].build(anycc).path, env=settings)
-        methods = [line for line in listing.read_text().splitlines() if re.search(r"<C>\d*:", line)]
+        methods = [line for line in listing.read_text().splitlines() if "<C>:" in line]
         assert len(methods) > least
         assert [method for method in methods if "[FullOpts" not in method] == []

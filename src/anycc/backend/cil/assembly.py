@@ -23,7 +23,7 @@ from anycc.ir.module import Module, Symbol
 from anycc.ir.packing import unpack
 from anycc.lib.std.regions import region
 
-_METHODS_PER_CLASS: Final = 256  # The runtime loads a class whole, at the first use of any method.
+_METHODS_PER_CLASS: Final = 16384  # The runtime's limit is near 65,536.
 
 
 @dataclass(eq=False)

@@ -10,7 +10,7 @@ from anycc.backend.cil.translation import Translation
 from anycc.backend.cil.trees import Trees, is_branching_select
 from anycc.backend.cil.variables import NO_VARIABLE, Variables
 from anycc.ir.function import Block, Function, Inst
-from anycc.ir.module import OPTIMISED_AT_ONCE
+from anycc.ir.module import HAS_ALLOCA, OPTIMISED_AT_ONCE
 from anycc.ir.ops import Op
 from anycc.ir.types import TYPES, Ty
 
@@ -32,6 +32,12 @@ def _layout(blocks: list[Block]) -> list[Block]:
     return first + [block for block in blocks if goes_last[block.index]]
 
 
+def _starts_program(fn: Function) -> bool:
+    """Programs come to rely on a fresh stack's zeros in `main`'s locals, but here the JIT has used it first."""
+    is_first = fn.symbol.name == "main" or fn.symbol is fn.module.entry
+    return is_first and fn.symbol.body is not None and not fn.symbol.body.flags & HAS_ALLOCA
+
+
 class _FunctionWriter:
     def __init__(self, translation: Translation, fn: Function) -> None:
         self._translation = translation
@@ -42,6 +48,7 @@ class _FunctionWriter:
         self._push = Expressions(translation, fn, self._trees, variables)
         self._code = self._push.code
         self._code.max_stack = self._trees.max_stack + _STACK_SLACK
+        self._code.zeroes_locals = _starts_program(fn)
         self._labels = [self._code.new_label() for _ in fn.blocks]
         self._copies: dict[tuple[int, int], Copies] = {}  # By edge.
         self._next: Block | None = None
