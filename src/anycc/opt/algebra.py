@@ -16,7 +16,6 @@ from anycc.opt.comparisons import invert, simplify_comparison
 from anycc.opt.emitter import Emitter
 from anycc.opt.rotations import LOW_HALF, rotation, rotation_of_low_half
 
-_NARROWING: Final = [Op.ADD, Op.SUB, Op.MUL, Op.AND, Op.OR, Op.XOR]  # The low half needs only low halves.
 _DEPTH_OF_NARROWING: Final = 5
 
 
@@ -210,7 +209,9 @@ def _sign_extension(emitter: Emitter, inst: Inst, a: Inst, mask: int) -> Inst | 
 def _truncation(emitter: Emitter, a: Inst) -> Inst | None:
     if a.op is Op.SEXT or a.op is Op.ZEXT:
         return a.args[0]
-    if _is_made_of_narrow_values(a, _DEPTH_OF_NARROWING):
+    # A wide product or a long sum mostly has its upper half used too, and would be computed twice.
+    is_short = a.op is Op.ADD or a.op is Op.SUB or has_constant(a, Op.MUL)
+    if _is_narrow(a, _DEPTH_OF_NARROWING) or (is_short and all(_is_narrow(arg, 0) for arg in a.args)):
         return emitter.binary(a.op, emitter.resize(a.args[0], Ty.I32), emitter.resize(a.args[1], Ty.I32))
     if a.op is Op.OR:
         for side in range(2):
@@ -221,11 +222,12 @@ def _truncation(emitter: Emitter, a: Inst) -> Inst | None:
     return rotation_of_low_half(emitter, a)
 
 
-def _is_made_of_narrow_values(value: Inst, depth: int) -> bool:
-    if value.op in _NARROWING:
-        return depth > 0 and all(_is_made_of_narrow_values(arg, depth - 1) for arg in value.args)
+def _is_narrow(value: Inst, depth: int) -> bool:
+    """Is it made from 32-bit values by bitwise operations and left shifts?"""
+    if Op.AND <= value.op <= Op.XOR:
+        return depth > 0 and all(_is_narrow(arg, depth - 1) for arg in value.args)
     if has_constant(value, Op.SHL):
-        return depth > 0 and value.args[1].imm < 32 and _is_made_of_narrow_values(value.args[0], depth - 1)
+        return depth > 0 and value.args[1].imm < 32 and _is_narrow(value.args[0], depth - 1)
     return value.op is Op.ZEXT or value.op is Op.SEXT or value.op is Op.CONST
 
 

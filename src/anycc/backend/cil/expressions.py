@@ -26,6 +26,8 @@ _LARGEST_FRAME_TYPE: Final = 1 << 19  # Mono refuses a type of a megabyte.
 _ALLOCA_ALIGNMENT: Final = 16
 _TO_MASK: Final = sequence("neg")
 _TO_BOOLEAN: Final = sequence("ldc.i4.0 ceq ldc.i4.0 ceq")
+_SLOW_CONVERSIONS: Final = {Op.FLOAT_TO_SIGNED: "Int", Op.FLOAT_TO_FLOAT: "Float"}
+_MOST_CONVERSIONS: Final = 100  # The JIT stops inlining when a method has too many locals.
 _XOR: Final = OPCODES["xor"]
 
 
@@ -40,7 +42,7 @@ class Expressions:
         self._variable_of = variables.of
         self._argument_count = len(fn.params)
         self._to_pointer = opcodes.CONV_U8 if fn.pointer is Ty.I64 else opcodes.CONV_U4
-        self._has_loop = fn.symbol.body is not None and fn.symbol.body.flags & HAS_LOOP != 0
+        self._converts_by_routines = _gains_by_conversion_routines(fn)
         self._slot_locals: dict[int, int] = {}
         self.code.locals = [VALUE_TYPES[ty] for ty in variables.local_types]
         for slot in fn.slots:
@@ -316,10 +318,9 @@ class Expressions:
             self._call_core(selection.FENCE)
         elif op is Op.BITCAST:
             self._bitcast(inst)
-        elif op is Op.FLOAT_TO_SIGNED and self._has_loop:
-            # Elsewhere the time saved would not repay compiling the routine.
+        elif op in _SLOW_CONVERSIONS and self._converts_by_routines:
             self.value(inst.args[0])
-            name = f"Float{TYPES[inst.args[0].ty].bits}ToInt{TYPES[inst.ty].bits}"
+            name = f"Float{TYPES[inst.args[0].ty].bits}To{_SLOW_CONVERSIONS[op]}{TYPES[inst.ty].bits}"
             self.code.op_with(opcodes.CALL, self._support.routine(name))
         elif _routine_for(inst):
             if OPS[op].pure:
@@ -365,6 +366,13 @@ class Expressions:
 
     def _call_core(self, method: str) -> None:
         self.code.op_with(opcodes.CALL, self._support.core_method(method))
+
+
+def _gains_by_conversion_routines(fn: Function) -> bool:
+    """Without a loop, the time saved would not repay compiling them."""
+    if fn.symbol.body is None or not fn.symbol.body.flags & HAS_LOOP:
+        return False
+    return sum(1 for block in fn.blocks for inst in block.insts if inst.op in _SLOW_CONVERSIONS) <= _MOST_CONVERSIONS
 
 
 def _is_fragile(ty: Ty, bits: int) -> bool:

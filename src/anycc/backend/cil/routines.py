@@ -186,6 +186,20 @@ def _add_truncation(table: dict[str, Routine], bits: int, float_bits: int) -> No
     _add_optional(table, f"Float{float_bits}ToInt{bits}", f"int{bits}", f"float{float_bits} a", newer, plain + "; ret")
 
 
+def _add_float_resizing(table: dict[str, Routine], source: int, target: int) -> None:
+    """On x86 the JIT's own conversion waits for whatever its destination register held before."""
+    vector = f"valuetype {_VECTORS}.Vector128`1"
+    given, made = f"float{source}", f"float{target}"
+    name = "Double" if target == 64 else "Single"
+    plain = f"ldarg a; conv.r{target // 8}"
+    newer = f""".local {vector}<{given}> both; call bool {_VECTORS}.X86.Sse2::get_IsSupported(); brfalse plain
+        ldarg a; call {vector}<{given}> {_VECTORS}.Vector128::CreateScalarUnsafe({given}); dup; stloc both
+        call {vector}<{made}> {_VECTORS}.Vector128::As{name}<{given}>({vector}<!!0>); ldloc both
+        call {vector}<{made}> {_VECTORS}.X86.Sse2::ConvertScalarToVector128{name}({vector}<{made}>, {vector}<{given}>)
+        call !!0 {_VECTORS}.Vector128::ToScalar<{made}>({vector}<!!0>); ret; plain: {plain}"""
+    _add_optional(table, f"Float{source}ToFloat{target}", made, f"{given} a", newer, plain + "; ret")
+
+
 def _add_extremes(table: dict[str, Routine], bits: int) -> None:
     """`a < b ? a : b` and `a > b ? a : b`, which is just what x86's instructions do with NaNs and zeros."""
     ty = f"float{bits}"
@@ -216,6 +230,7 @@ def _make_table() -> dict[str, Routine]:
         _add_relocation(table, bits)
         _add_truncation(table, bits, 32)
         _add_truncation(table, bits, 64)
+        _add_float_resizing(table, bits, 96 - bits)
     _add_optional(table, "HighProduct", "int64", "int64 a, int64 b", _HIGH_PRODUCT_BY_MACHINE, _HIGH_PRODUCT)
     sse = f"{_VECTORS}.X86.Sse"
     prefetch = f"call bool {sse}::get_IsSupported(); brfalse done; ldarg a; call void {sse}::Prefetch0(void*); done:"

@@ -6,17 +6,16 @@ reorder it against a write. What is left are the roots; those that give a value 
 
 from typing import Final
 
+from anycc.backend.cil.odds import saturates
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.ops import OPS, VOLATILE, Op, OpInfo
 from anycc.ir.position import position_line
 from anycc.ir.types import is_float
-from anycc.lib.std.intrinsics import wrap_sub
 
 _PURE: Final = 0
 _READS: Final = 1
 _WRITES: Final = 2
 _DEPTH_LIMIT: Final = 40  # The JITs recurse over trees.
-_LEAST_LIMIT: Final = 127
 
 # The code for these reads its operands more than once. For a select, that is all but the test.
 _REREADS_OPERANDS: Final = [Op.ROTL, Op.ADD_OVERFLOWS, Op.SUB_OVERFLOWS, Op.MUL_OVERFLOWS, Op.SELECT]
@@ -33,16 +32,7 @@ _FIRST_PLAIN_OPERAND: Final = [
 
 
 def is_branching_select(inst: Inst) -> bool:
-    return inst.op is Op.SELECT and (is_float(inst.ty) or _saturates(inst))
-
-
-def _saturates(select: Inst) -> bool:
-    """A value seldom passes the limit that it is cut to, so the branch is well predicted, and a mask is slow."""
-    test = select.args[0]
-    limits = [arm.imm for arm in select.args[1:] if arm.op is Op.CONST]
-    if len(limits) != 1 or -_LEAST_LIMIT < limits[0] < _LEAST_LIMIT or not Op.SLT <= test.op <= Op.ULE:
-        return False
-    return any(bound.op is Op.CONST and -1 <= wrap_sub(bound.imm, limits[0]) <= 1 for bound in test.args)
+    return inst.op is Op.SELECT and (is_float(inst.ty) or saturates(inst))
 
 
 class Trees:

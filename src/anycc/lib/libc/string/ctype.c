@@ -10,7 +10,7 @@
 /* A class of several ranges is looked up, as testing them in turn takes branches that text makes hard to predict. */
 enum { SPACE = 1, PUNCTUATION = 2, ALPHANUMERIC = 4, HEXADECIMAL = 8 };
 
-static const u8 classes[128] = {
+static const u8 classes[256] = {
     ['\t' ... '\r'] = SPACE,
     [' '] = SPACE,
     ['!' ... '/'] = PUNCTUATION,
