@@ -2,23 +2,35 @@
 
 from typing import Final
 
-from anycc.ir.function import Function
+from anycc.ir.function import Function, Inst
+from anycc.ir.loops import Loops
 from anycc.ir.module import COLD, IN_C_LIBRARY, KERNEL, NO_INLINE
 from anycc.ir.ops import Op
 
 _INSTRUCTIONS_PER_CALL: Final = 40
-_SMALLEST_KERNEL: Final = 60  # IR instructions. A smaller one is usually called often.
+_LEAST_SIZE: Final = 60  # IR instructions. A smaller one is usually called often.
 _SMALLEST_SHARE: Final = 200  # of the program before inlining. Many small kernels would slow its start.
 
 
 def mark_kernel(fn: Function, program_size: int) -> None:
     symbol = fn.symbol
     size = fn.size()
-    if size < _SMALLEST_KERNEL or symbol.flags & (COLD | IN_C_LIBRARY) or not _mostly_computes(fn, size):
+    if symbol.flags & (COLD | IN_C_LIBRARY) or not _mostly_computes(fn, size):
         return
-    symbol.flags |= NO_INLINE  # The JIT would spend megabytes on a copy that runs no faster.
-    if size >= program_size // _SMALLEST_SHARE:
+    if size >= _LEAST_SIZE:
+        symbol.flags |= NO_INLINE  # The JIT would spend megabytes on a copy that runs no faster.
+    if size >= max(_LEAST_SIZE, program_size // _SMALLEST_SHARE) or _has_numeric_loop(fn):
         symbol.flags |= KERNEL
+
+
+def _has_numeric_loop(fn: Function) -> bool:
+    """Such a loop tends to run long, unlike one over a name or a list, and a profile of it is slow to take."""
+    loops = Loops(fn)
+    return any(_is_numeric(inst) for loop in loops.tight_loops() for block in loop.blocks for inst in block.insts)
+
+
+def _is_numeric(inst: Inst) -> bool:
+    return Op.FADD <= inst.op <= Op.FDIV or (inst.op is Op.MUL and inst.args[1].op is not Op.CONST)
 
 
 def _mostly_computes(fn: Function, size: int) -> bool:
