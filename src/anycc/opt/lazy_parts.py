@@ -22,7 +22,9 @@ from anycc.opt.sure_work import SureWork
 # In IR instructions.
 _SMALLEST_FUNCTION: Final = 40
 _HUGE_FUNCTION: Final = 2000
+_LARGEST_FUNCTION: Final = 30_000  # `method_size` cuts a larger one into many parts in any case.
 _LARGE_BRANCH: Final = 70
+_LARGEST_PART: Final = 4000
 _LEAST_SAVING: Final = 2
 _JIT_WORK_PER_METHOD: Final = 50
 _LARGEST_TO_SURVEY: Final = 300
@@ -43,7 +45,7 @@ class LazyParts:
     def outline(self, fn: Function, levels: int = _LEVELS, work_outside: int = 0) -> list[Function]:
         """Returns the new functions."""
         mark_kernel(fn, self._program_size)
-        if levels == 0 or fn.size() < _SMALLEST_FUNCTION:
+        if levels == 0 or not _SMALLEST_FUNCTION <= fn.size() <= _LARGEST_FUNCTION:
             return []
         tree = Dominators(fn)
         work = SureWork(fn, tree, self._work_of_calls, work_outside)
@@ -83,7 +85,7 @@ class _Search:
         self.tree = tree
         self.order = tree.preorder()
         self.work = work
-        self.is_kernel = fn.symbol.flags & KERNEL != 0 and fn.size() < 2 * _HUGE_FUNCTION
+        self.is_kernel = fn.symbol.flags & KERNEL != 0 and fn.size() < _LARGEST_PART
         self.subtrees = [
             _Subtree(len(block.insts), block.heads_loop(), not block.cold and block.calls_function(), _must_stay(block))
             for block in fn.blocks
@@ -110,12 +112,10 @@ class _Search:
         subtree = self.subtrees[root]
         chance = self.work.chances[root]
         is_cold = self.blocks[root].cold
+        if subtree.is_pinned or subtree.size > _LARGEST_PART or chance > _LIKELIEST:
+            return False
         # A kernel may get no profile, and then nothing would bring a hot part back.
-        if (
-            subtree.is_pinned
-            or chance > _LIKELIEST
-            or (self.is_kernel and not (is_cold and subtree.size >= _LARGE_BRANCH))
-        ):
+        if self.is_kernel and not (is_cold and subtree.size >= _LARGE_BRANCH):
             return False
         saving = (subtree.size * (CERTAIN - chance) - _JIT_WORK_PER_METHOD * chance) // CERTAIN
         if saving < _LEAST_SAVING:
