@@ -17,6 +17,7 @@ from anycc.lib.std.regions import region_of
 from anycc.opt.emitter import Emitter
 
 _CELL_SIZE: Final = 8
+_LARGEST_TO_INLINE_AGAIN: Final = 70  # for the JIT, where its profile finds the part hot
 _PART: Final = ".part."
 
 
@@ -43,6 +44,8 @@ class Outliner:
         symbol = self.fn.module.add_local(f"{whole}{_PART}{len(self.fn.module.symbols)}")
         symbol.position = self.fn.symbol.position
         symbol.flags = self.fn.symbol.flags & IN_C_LIBRARY | (NO_INLINE | COLD if blocks[0].cold else 0)
+        if sum(len(block.insts) for block in blocks) > _LARGEST_TO_INLINE_AGAIN:
+            symbol.flags |= NO_INLINE
         self.parts.append(extraction.run(symbol))
         return extraction.stub
 
