@@ -8,6 +8,7 @@ from anycc.ir.reachability import drop_unreachable, find_reachable
 from anycc.lib.std.regions import region
 from anycc.opt.call_graph import CallGraph
 from anycc.opt.inlining import inline_calls, may_be_inlined, unroll_recursion
+from anycc.opt.kernels import mark_kernel
 from anycc.opt.lazy_parts import LazyParts
 from anycc.opt.linkage import bind_code, bind_data, needs_binding
 from anycc.opt.memory import writes_memory
@@ -40,7 +41,8 @@ class _Optimiser:
         self.unwind_state = UnwindState(module)
         self.zero = add_unknown_zero(module)
         self.graph = CallGraph(module)
-        self.lazy_parts = LazyParts(module.code_size())
+        self.size = module.code_size()
+        self.lazy_parts = LazyParts(self.size)
         self.unwind_state.keep_for_host(module)
 
     def run(self) -> None:
@@ -89,7 +91,11 @@ class _Optimiser:
         """`fn`, and the functions cut out of it."""
         guard_rotations(fn, self.zero)
         if self.options.level == 0:
+            mark_kernel(fn, self.size)
             spill_crowds(fn)
             return [fn]
         parts = [fn] + self.lazy_parts.outline(fn)
-        return parts + [piece for part in parts for piece in split_large_function(part)]
+        pieces = [piece for part in parts for piece in split_large_function(part)]
+        for piece in pieces:
+            mark_kernel(piece, self.size)
+        return parts + pieces

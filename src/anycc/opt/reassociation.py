@@ -7,6 +7,7 @@ from typing import Final
 
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.ops import Op
+from anycc.opt.algebra import counts
 from anycc.opt.dead_code import count_uses
 from anycc.opt.emitter import Emitter
 
@@ -82,4 +83,4 @@ class _Chains(Emitter):
 
 
 def _only_counts(phi: Inst) -> bool:
-    return any(arg.op is Op.ADD and arg.args[0] is phi and arg.args[1].op is Op.CONST for arg in phi.args)
+    return any(counts(phi, edge) for edge in range(len(phi.args)))

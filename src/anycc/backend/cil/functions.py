@@ -15,6 +15,7 @@ from anycc.ir.ops import Op
 from anycc.ir.types import TYPES, Ty
 
 _STACK_SLACK: Final = 4  # What the code for one operation may push beyond its operands.
+_LARGEST_FRAME_TO_CLEAR: Final = 1 << 20
 
 Copies = list[tuple[int, Inst]]  # A variable, and the value that it gets.
 
@@ -32,10 +33,11 @@ def _layout(blocks: list[Block]) -> list[Block]:
     return first + [block for block in blocks if goes_last[block.index]]
 
 
-def _starts_program(fn: Function) -> bool:
+def _clears_frame(fn: Function) -> bool:
     """Programs come to rely on a fresh stack's zeros in `main`'s locals, but here the JIT has used it first."""
+    body = fn.symbol.body
     is_first = fn.symbol.name == "main" or fn.symbol is fn.module.entry
-    return is_first and fn.symbol.body is not None and not fn.symbol.body.flags & HAS_ALLOCA
+    return is_first and body is not None and body.frame_size <= _LARGEST_FRAME_TO_CLEAR and not body.flags & HAS_ALLOCA
 
 
 class _FunctionWriter:
@@ -48,7 +50,7 @@ class _FunctionWriter:
         self._push = Expressions(translation, fn, self._trees, variables)
         self._code = self._push.code
         self._code.max_stack = self._trees.max_stack + _STACK_SLACK
-        self._code.zeroes_locals = _starts_program(fn)
+        self._code.zeroes_locals = _clears_frame(fn)
         self._labels = [self._code.new_label() for _ in fn.blocks]
         self._copies: dict[tuple[int, int], Copies] = {}  # By edge.
         self._next: Block | None = None

@@ -29,7 +29,7 @@ def _rare_successor(block: Block) -> Block | None:
         return if_false if branch.imm > 0 else if_true
     if if_true.cold != if_false.cold:
         return if_true if if_true.cold else if_false
-    overflowing = overflowing_side(branch.args[0])
+    overflowing = _overflowing_side(branch.args[0])
     if overflowing >= 0:
         return block.succs[overflowing]
     if _calls(if_true) != _calls(if_false):
@@ -37,7 +37,7 @@ def _rare_successor(block: Block) -> Block | None:
     return None
 
 
-def overflowing_side(test: Inst) -> int:
+def _overflowing_side(test: Inst) -> int:
     """Of a test like `x & ~255`: 0 if it holds for a value out of range, 1 if it fails for one. Else -1."""
     compares = (test.op is Op.EQ or test.op is Op.NE) and test.args[1].op is Op.CONST and test.args[1].imm == 0
     bits = test.args[0] if compares else test
@@ -51,7 +51,7 @@ def saturates(select: Inst) -> bool:
     test = select.args[0]
     limits = [arm.imm for arm in select.args[1:] if arm.op is Op.CONST]
     if len(limits) != 1 or -_LEAST_LIMIT < limits[0] < _LEAST_LIMIT or not Op.SLT <= test.op <= Op.ULE:
-        return len(limits) < 2 and overflowing_side(test) >= 0
+        return len(limits) < 2 and _overflowing_side(test) >= 0
     return any(bound.op is Op.CONST and -1 <= wrap_sub(bound.imm, limits[0]) <= 1 for bound in test.args)
 
 

@@ -4,7 +4,7 @@ By default .NET first compiles a method quickly, and again in the background onc
 That suits the bulk of a large program. But a long loop must change to optimised code while it runs, and that
 code is slower than the JIT's best. So these methods are optimised at their first call:
 
-- kernels, which mostly compute, in loops;
+- kernels, which mostly compute, in loops (see `opt.kernels`);
 - in a small program, any with a tight loop that may not be called often enough to turn hot.
 """
 

@@ -1,4 +1,4 @@
-"""Compile the largest methods that a program is likely to call on another core, while it starts.
+"""While a program starts, do on another core what it is likely to need: load types, and compile large methods.
 
 The process's first thread has nothing else to do: the program runs on one with a larger stack.
 """
@@ -15,13 +15,11 @@ from anycc.ir.module import OPTIMISED_AT_ONCE, Symbol
 _SMALLEST_PROGRAM: Final = 15_000  # IR instructions. A smaller one is mostly the C library, and uses little of it.
 _LEAST_CHANCE: Final = CERTAIN // 20
 _WORK_PER_METHOD: Final = 50  # beside its instructions
-
 _MOST_METHODS: Final = 64  # Each one also slows the program's own thread.
 
 _PREPARE: Final = (
     "void System.Runtime.CompilerServices.RuntimeHelpers::PrepareMethod(valuetype System.RuntimeMethodHandle)"
 )
-
 
 # The base library's first conversion each way loads many types, and nearly every program soon needs both.
 _CONVERT_TEXT: Final = f"""ldstr text; call nint {MARSHAL}::StringToCoTaskMemUTF8(string)
