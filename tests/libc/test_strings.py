@@ -29,3 +29,15 @@ def test_at_every_alignment_and_page_edge(anycc, gcc):
 def test_an_unknown_mark_is_refused(test, anycc):
     source = f'__cli_import("mark {test}") long mark(void *, int);\nint main(void) {{ return mark(0, 0); }}\n'
     assert "in the __cli_import of 'mark'" in anycc.refuse(source)
+
+
+def test_fills_of_every_short_length(same_as_gcc):
+    same_as_gcc(r"""#include <stdio.h>
+    #include <string.h>
+    int main(void) {
+        for (volatile int length = 0; length < 40; length++) {
+            char bytes[48] = "...............................................";
+            memset(bytes + length % 5, 256 + 'A' + length, length);
+            puts(bytes);
+        }
+    }""")

@@ -290,7 +290,11 @@ class Expressions:
 
     def _block_operation(self, inst: Inst) -> None:
         size = inst.args[2]
+        is_zero = inst.args[1].op is Op.CONST and inst.args[1].imm == 0
+        by_routine = inst.op is Op.FILL and size.op is not Op.CONST and not is_zero
         self.address(inst.args[0], 0)
+        if by_routine:
+            self.code.op(opcodes.CONV_U)
         if inst.op is Op.COPY:
             self.address(inst.args[1], 0)
         else:
@@ -300,8 +304,12 @@ class Expressions:
             self.code.int32(size.imm)
         else:
             self._native(size)
-        self.code.unaligned()
-        self.code.op(OPCODES["cpblk" if inst.op is Op.COPY else "initblk"])
+        if by_routine:
+            self.code.op(opcodes.CONV_U)
+            self.code.op_with(opcodes.CALL, self._support.routine("Fill"))
+        else:
+            self.code.unaligned()
+            self.code.op(OPCODES["cpblk" if inst.op is Op.COPY else "initblk"])
 
     def _uncommon(self, inst: Inst) -> None:
         op = inst.op

@@ -116,6 +116,19 @@ _FIXED: Final = {
         ldloc copy; call void {MARSHAL}::FreeHGlobal(nint)
         ldarg text; call nint {MARSHAL}::StringToCoTaskMemUTF8(string); ret""",
     ),
+    # The runtime's own fill is slow for a few bytes that are not zero. The pieces from the two ends may overlap.
+    "Fill": Routine(
+        f"{_INLINE} void Fill(nint to, int32 byte, nint size)",
+        """.local int64 word; .local nint end; ldarg size; ldc 4; sub; ldc 28; conv.u; bgt.un other
+        ldarg byte; conv.u8; ldc.i8 72340172838076673; mul; stloc word; ldarg to; ldarg size; add; stloc end
+        ldarg size; ldc 8; conv.u; blt.un halves
+        ldarg to; ldloc word; unaligned.; stind.i8; ldloc end; ldc 8; sub; ldloc word; unaligned.; stind.i8
+        ldarg size; ldc 16; conv.u; ble.un done; ldarg to; ldc 8; add; ldloc word; unaligned.; stind.i8
+        ldloc end; ldc 16; sub; ldloc word; unaligned.; stind.i8; done: ret
+        halves: ldarg to; ldloc word; conv.i4; unaligned.; stind.i4
+        ldloc end; ldc 4; sub; ldloc word; conv.i4; unaligned.; stind.i4; ret
+        other: ldarg to; ldarg byte; ldarg size; unaligned.; initblk; ret""",
+    ),
     # Bits count in the order of allocation. `flip` is 7 where that starts at a byte's top, else 0.
     "ReadBits": Routine(
         "assembly static int64 ReadBits(uint8& start, int32 first, int32 width, int32 flip)",
