@@ -4,6 +4,7 @@ import shlex
 from statistics import geometric_mean
 
 from bench.measure import Table, measure, output_digest
+from bench.start_up import build_csharp
 from bench.wasm import wasm_command
 from tests.harness.corpus import PROJECTS
 from tests.harness.toolchain import Program
@@ -34,6 +35,7 @@ def print_commands(workloads, anycc, settings):
 
 def report(workloads, anycc, settings):
     builds = {project.name: build_commands(project, anycc, settings) for project in projects_of(workloads)}
+    (empty,) = measure([build_csharp(anycc.folder, "EMPTY").command], settings.runs)
     for scale in settings.scales:
         for tuned, group in [(True, "programs used in tuning"), (False, "programs kept out of tuning")]:
             rows = (
@@ -42,7 +44,7 @@ def report(workloads, anycc, settings):
                 if PROJECTS[workload.project].tuned == tuned
             )
             if any(project.tuned == tuned for project in projects_of(workloads)):
-                print_table(f"Generated code, whole process, inputs at {scale}%: {group}", rows, settings)
+                print_table(f"Generated code, whole process, inputs at {scale}%: {group}", rows, empty, settings)
 
 
 def costs_of(workload, builds, scale, folder, settings):
@@ -55,13 +57,15 @@ def costs_of(workload, builds, scale, folder, settings):
     return measure(commands, settings.runs, folder, expected=workload.status)
 
 
-def print_table(title, rows, settings):
-    ratio_columns = ["ratio", "CPU ratio", *(["wasm ratio"] if settings.wasm else [])]
+def print_table(title, rows, empty, settings):
+    """Memory is set against the sum of the native build's and that of `empty`, a C# program."""
+    ratio_columns = ["ratio", "CPU ratio", *(["wasm ratio"] if settings.wasm else []), "memory ratio"]
     table = Table(title, "workload", "gcc -O2 s", "anycc s", *ratio_columns, "gcc MB", "anycc MB")
     all_ratios = []
     for name, (native, managed, *wasm) in rows:
         ratios = [managed.seconds / native.seconds, managed.cpu_seconds / native.cpu_seconds]
         ratios += [cost.seconds / native.seconds for cost in wasm]
+        ratios.append(managed.peak_megabytes / (native.peak_megabytes + empty.peak_megabytes))
         all_ratios.append(ratios)
         figures = [f"{figure:.2f}" for figure in (native.seconds, managed.seconds, *ratios)]
         table.row(name, *figures, f"{native.peak_megabytes:.0f}", f"{managed.peak_megabytes:.0f}")
