@@ -40,6 +40,7 @@ NO_WRITES: Final = 4096  # a function that changes no memory, like gcc's `pure`
 IN_C_LIBRARY: Final = 8192  # set by the link
 OPTIMISED_AT_ONCE: Final = 16384  # set by the .NET back end: the JIT gives the function no quick version, nor a profile
 KERNEL: Final = 32768  # set by the optimiser: a sizeable function that mostly computes, in loops
+NUMERIC: Final = 65536  # likewise, but smaller, and with multiplication or floats in a tight loop
 
 # Body.flags
 HAS_UNWIND: Final = 1  # UNWIND

@@ -4,11 +4,12 @@ from typing import Final
 
 from anycc.ir.function import Function, Inst
 from anycc.ir.loops import Loops
-from anycc.ir.module import COLD, IN_C_LIBRARY, KERNEL, NO_INLINE
+from anycc.ir.module import COLD, IN_C_LIBRARY, KERNEL, NO_INLINE, NUMERIC
 from anycc.ir.ops import Op
 
 _INSTRUCTIONS_PER_CALL: Final = 40
 _LEAST_SIZE: Final = 60  # IR instructions. A smaller one is usually called often.
+_LEAST_NUMERIC_SIZE: Final = 16
 _SMALLEST_SHARE: Final = 200  # of the program before inlining. Many small kernels would slow its start.
 
 
@@ -19,8 +20,10 @@ def mark_kernel(fn: Function, program_size: int) -> None:
         return
     if size >= _LEAST_SIZE:
         symbol.flags |= NO_INLINE  # The JIT would spend megabytes on a copy that runs no faster.
-    if size >= max(_LEAST_SIZE, program_size // _SMALLEST_SHARE) or _has_numeric_loop(fn):
+    if size >= max(_LEAST_SIZE, program_size // _SMALLEST_SHARE):
         symbol.flags |= KERNEL
+    elif size >= _LEAST_NUMERIC_SIZE and _has_numeric_loop(fn):
+        symbol.flags |= NUMERIC
 
 
 def _has_numeric_loop(fn: Function) -> bool:

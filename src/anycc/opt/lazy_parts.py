@@ -13,7 +13,7 @@ from typing import Final
 from anycc.ir.chances import CERTAIN
 from anycc.ir.dominators import Dominators
 from anycc.ir.function import Block, Function, Inst
-from anycc.ir.module import KERNEL
+from anycc.ir.module import KERNEL, NUMERIC
 from anycc.ir.ops import Op
 from anycc.opt.kernels import mark_kernel
 from anycc.opt.outlining import Outliner
@@ -85,7 +85,7 @@ class _Search:
         self.tree = tree
         self.order = tree.preorder()
         self.work = work
-        self.is_kernel = fn.symbol.flags & KERNEL != 0 and fn.size() < _LARGEST_PART
+        self.is_kernel = fn.symbol.flags & (KERNEL | NUMERIC) != 0 and fn.size() < _LARGEST_PART
         self.subtrees = [
             _Subtree(len(block.insts), block.heads_loop(), not block.cold and block.calls_function(), _must_stay(block))
             for block in fn.blocks

@@ -4,7 +4,7 @@ By default .NET first compiles a method quickly, and again in the background onc
 That suits the bulk of a large program. But a long loop must change to optimised code while it runs, and that
 code is slower than the JIT's best. So these methods are optimised at their first call:
 
-- kernels, which mostly compute, in loops (see `opt.kernels`);
+- kernels, which mostly compute, in loops, and smaller numeric functions (see `opt.kernels`);
 - in a small program, any with a tight loop that may not be called often enough to turn hot.
 """
 
@@ -12,7 +12,7 @@ from typing import Final
 
 from anycc.ir.function import Function
 from anycc.ir.loops import Loops
-from anycc.ir.module import COLD, IN_C_LIBRARY, KERNEL, NO_INLINE, OPTIMISED_AT_ONCE, Module, Symbol
+from anycc.ir.module import COLD, IN_C_LIBRARY, KERNEL, NO_INLINE, NUMERIC, OPTIMISED_AT_ONCE, Module, Symbol
 from anycc.ir.ops import Op
 from anycc.ir.packing import unpack
 from anycc.lib.std.regions import region
@@ -53,6 +53,7 @@ def implementation_flags(symbol: Symbol) -> str:
 class _Survey:
     def __init__(self, module: Module, only_kernels: bool) -> None:
         self._module = module
+        self._kinds = KERNEL if only_kernels else KERNEL | NUMERIC
         self._loops_around = [-1] * len(module.symbols)  # the most on any way to a function, up to _OFTEN
         self._has_tight_loop = [False] * len(module.symbols)
         own = [symbol for symbol in module.symbols if _is_own_function(symbol)]
@@ -61,7 +62,7 @@ class _Survey:
 
     def chooses(self, symbol: Symbol) -> bool:
         is_seldom_called = self._has_tight_loop[symbol.index] and self._loops_around[symbol.index] < _OFTEN
-        return (is_seldom_called or symbol.flags & KERNEL != 0) and not symbol.flags & COLD
+        return (is_seldom_called or symbol.flags & self._kinds != 0) and not symbol.flags & COLD
 
     def _count_loops_around(self, functions: list[Symbol]) -> None:
         calls: list[tuple[int, int, int]] = []  # the caller, the callee and the loops around the call
