@@ -14,6 +14,7 @@ from tests.harness.toolchain import make_anycc
 
 ACTIONS = r"""
 #include <assert.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,6 +51,10 @@ int main(int argc, char **argv) {
         write(1, "ready\n", 6);
         while (!caught) usleep(1000);
         return caught;
+    case 'l':
+        for (int i = 0, log = open(argv[2], O_WRONLY | O_CREAT | O_APPEND, 0666); i < 20000; i++)
+            if (write(log, word, sprintf(word, "%s %d\n", argv[3], i)) < 0) return 1;
+        return 0;
     case 'a':
         assert(argc == 0);
     }
@@ -72,6 +77,25 @@ def test_output_shares_its_place_in_a_file(actions, mode, tmp_path):
         subprocess.run([*actions.command, "mix"], stdout=log, stderr=log, check=True)
         log.write(b"after")
     assert path.read_text() == "old out0 err0 out1 err1 out2 err2 after"
+
+
+def test_processes_that_append_at_once_lose_nothing(actions, tmp_path):
+    (tmp_path / "link").symlink_to("log")
+    (tmp_path / "log").touch()
+    names = {"a": "log", "b": "log", "c": "link"}
+    writers = [subprocess.Popen([*actions.command, "log", names[name], name], cwd=tmp_path) for name in names]
+    assert [writer.wait() for writer in writers] == [0, 0, 0]
+    lines = (tmp_path / "log").read_text().splitlines()
+    assert sorted(lines) == sorted(f"{name} {number}" for name in names for number in range(20000))
+
+
+@pytest.mark.parametrize("closing", ["<&-", "<&- 2>&-", "3</dev/null 4</dev/null <&-"])
+def test_a_closed_input_is_empty(actions, closing):
+    assert run("sh", "-c", f'exec "$@" {closing}', "sh", *actions.command, "copy", timeout=20).output == b""
+
+
+def test_an_input_that_is_open_twice_is_not_taken_for_closed(actions):
+    assert run("sh", "-c", 'exec "$@" 3<&0', "sh", *actions.command, "copy", stdin=b"text").output == b"text"
 
 
 def test_pipes_carry_every_byte(actions):

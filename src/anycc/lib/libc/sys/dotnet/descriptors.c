@@ -1,13 +1,9 @@
 /* File descriptors over System.IO.Stream. */
-#include "sys/dotnet/dotnet.h"
+#include "sys/dotnet/streams.h"
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 
-#define STREAM "System.IO.Stream"
-#define FILE_STREAM "System.IO.FileStream"
-#define SAFE_HANDLE "Microsoft.Win32.SafeHandles.SafeFileHandle"
-#define ACCESS "enum System.IO.FileAccess"
 #define OPTIONS "[System.Runtime]System.IO.FileStreamOptions"
 #define PIPES "[System.Core]System.IO.Pipes."
 #define SAFE_PIPE "class [System.Core]Microsoft.Win32.SafeHandles.SafePipeHandle"
@@ -25,29 +21,6 @@ __cli_import("instance void " OPTIONS "::set_BufferSize(int32)") void __net_choo
 __cli_import("instance void " OPTIONS "::set_UnixCreateMode(bits System.Nullable`1<enum "
              "[System.Runtime]System.IO.UnixFileMode>)")
 void __net_choose_permissions(handle, u64);
-__cli_import("new " SAFE_HANDLE "(nint, bool)") handle __net_wrap_descriptor(size_t, bool owns);
-__cli_import("try new " FILE_STREAM "(class " SAFE_HANDLE ", " ACCESS ", int32)")
-handle __net_stream_over(handle, int access, int buffer_size, handle *);
-__cli_import("instance class " SAFE_HANDLE " " FILE_STREAM "::get_SafeFileHandle()")
-void __net_publish_position(handle);
-__cli_import("class " STREAM " System.Console::OpenStandardInput()") handle __net_standard_input(void);
-__cli_import("class " STREAM " System.Console::OpenStandardOutput()") handle __net_standard_output(void);
-__cli_import("class " STREAM " System.Console::OpenStandardError()") handle __net_standard_error(void);
-__cli_import("bool System.Console::get_IsInputRedirected()") bool __net_input_is_redirected(void);
-__cli_import("bool System.Console::get_IsOutputRedirected()") bool __net_output_is_redirected(void);
-__cli_import("bool System.Console::get_IsErrorRedirected()") bool __net_error_is_redirected(void);
-__cli_import("try new System.IO.FileInfo(utf8)") handle __net_file_info(const char *, handle *);
-__cli_import("try instance string [System.Runtime]System.IO.FileSystemInfo::get_LinkTarget()")
-handle __net_link_target(handle, handle *);
-__cli_import("bool System.String::Equals(string, utf8)") bool __net_equals(handle, const char *);
-__cli_import("instance bool System.String::StartsWith(utf8, enum System.StringComparison)")
-bool __net_starts_with(handle, const char *, int comparison);
-__cli_import("is " FILE_STREAM) int __net_is_file_stream(handle);
-__cli_import("object System.Runtime.CompilerServices.RuntimeHelpers::GetObjectValue(object)") handle __net_same(handle);
-__cli_import("instance bool " STREAM "::get_CanSeek()") bool __net_can_seek(handle);
-__cli_import("try instance int64 " STREAM "::Seek(int64, enum System.IO.SeekOrigin)")
-i64 __net_seek(handle, i64, int, handle *);
-__cli_import("try instance int32 " STREAM "::Read(span<uint8>)") int __net_read_span(handle, void *, int, handle *);
 __cli_import("try instance void " STREAM "::Write(readonlyspan<uint8>)")
 void __net_write_span(handle, const void *, int, handle *);
 __cli_import("try instance int32 " STREAM "::Read(uint8[], int32, int32)")
@@ -57,7 +30,6 @@ void __net_write_array(handle, handle, int, int, handle *);
 __cli_import("try instance void " STREAM "::Flush()") void __net_flush(handle, handle *);
 __cli_import("try instance void " FILE_STREAM "::Flush(bool)") void __net_flush_to_disk(handle, bool, handle *);
 __cli_import("try instance void " STREAM "::SetLength(int64)") void __net_set_length(handle, i64, handle *);
-__cli_import("try instance void " STREAM "::Dispose()") void __net_close(handle, handle *);
 __cli_import("void System.Runtime.InteropServices.Marshal::Copy(nint, uint8[], int32, int32)")
 void __net_copy_to_array(const void *, handle, int, int);
 __cli_import("try new " PIPES "AnonymousPipeServerStream(enum " PIPES "PipeDirection)")
@@ -68,15 +40,14 @@ __cli_import("new " PIPES "AnonymousPipeClientStream(enum " PIPES "PipeDirection
 handle __net_open_pipe_end(int direction, handle);
 
 enum { CREATE_NEW = 1, CREATE, OPEN, OPEN_OR_CREATE, TRUNCATE };
-enum { READ = 1, WRITE = 2 };
 #define SHARE_ALL 7
-#define ORDINAL 4
 #define WRITE_THROUGH ((int)0x80000000)
 #define LARGEST_TRANSFER (1 << 30)
 #define TEXT_STEP 4096
 
 void (*__forget_record_locks)(struct file *);
 i64 (*__read_early)(struct file *, void *, int);
+typeof(__append_in_turn) *__append;
 
 static struct file standard_files[] = {
     {.references = 1, .flags = O_RDONLY, .standard = 0},
@@ -111,7 +82,7 @@ struct file *__get_file(int fd) {
     return file;
 }
 
-static int close_stream(handle stream) {
+int __close_stream(handle stream) {
     handle error = NULL;
     if (stream) __net_close(stream, &error);
     release(stream);
@@ -122,8 +93,8 @@ static int close_stream(handle stream) {
 static NOINLINE int destroy_file(struct file *file) {
     if (file->standard != NOT_STANDARD) return 0;
     if (__forget_record_locks) __forget_record_locks(file);
-    int result = close_stream(file->stream);
-    close_stream(file->read_view);
+    int result = __close_stream(file->stream);
+    __close_stream(file->read_view);
     release(file->transfer);
     release(file->early_read);
     free(file->path);
@@ -152,7 +123,7 @@ static int install(struct file *file, int fd) {
 int __add_file(handle stream, int flags, char *path, bool path_is_link) {
     struct file *file = malloc(sizeof *file);
     if (!file) {
-        close_stream(stream);
+        __close_stream(stream);
         free(path);
         return -ENOMEM;
     }
@@ -188,6 +159,10 @@ int __sys_duplicate_to(int fd, int target) {
 /* Opening */
 
 static int access_of(int flags) { return (flags & O_ACCMODE) + 1; }
+
+handle __open_stream(const char *path, int flags, handle *error) {
+    return __net_open(path, OPEN, access_of(flags), SHARE_ALL, 1, 0, error);
+}
 
 static handle open_with_permissions(const char *path, int mode, int access, int more, unsigned bits, handle *error) {
     handle options = __net_new_options();
@@ -238,6 +213,7 @@ int __sys_open(const char *path, int flags, unsigned permissions) {
                                ? open_with_permissions(path, mode, access, more, permissions, &error)
                                : __net_open(path, mode, access, SHARE_ALL, 1, more, &error);
     if (error) return __error_of(error);
+    __append = __append_in_turn;
     bool is_link = attributes >= 0 && attributes & IS_LINK;
     return __add_file(stream, flags & (O_ACCMODE | O_APPEND | O_SYNC), __absolute_path(path), is_link);
 }
@@ -253,67 +229,6 @@ int __sys_pipe(int fds[2]) {
     if (result >= 0) return 0;
     __sys_close(MAX(fds[0], fds[1]));
     return result;
-}
-
-/* The standard streams */
-
-static NOINLINE handle console_stream(int which) {
-    return which == 0 ? __net_standard_input() : which == 1 ? __net_standard_output() : __net_standard_error();
-}
-
-static handle standard_file_stream(int which) {
-    handle error, descriptor = __net_wrap_descriptor(which, false);
-    handle stream = __net_stream_over(descriptor, which == 0 ? READ : WRITE, 1, &error);
-    release(descriptor);
-    if (error) release(error);
-    return stream;
-}
-
-static NOINLINE bool console_is_redirected(int which) {
-    if (which == 0) return __net_input_is_redirected();
-    return which == 1 ? __net_output_is_redirected() : __net_error_is_redirected();
-}
-
-/* Console spends milliseconds on loading and on setting up the terminal, so it is left alone where Linux shows that
- * a descriptor is a pipe or the null device. A FileStream serves for terminals too; but on a file it keeps a position
- * of its own, and would overwrite what stderr or another process wrote there. */
-NOINLINE void __connect_standard(struct file *file) {
-    int which = file->standard;
-    char link[] = "/proc/self/fd/0";
-    link[sizeof link - 2] += which;
-    handle error = NULL, stream = is_modern_unix() ? standard_file_stream(which) : NULL;
-    handle info = stream ? __net_file_info(link, &error) : NULL, target = info ? __net_link_target(info, &error) : NULL;
-    bool is_plain = target && (__net_starts_with(target, "pipe:", ORDINAL) || __net_equals(target, "/dev/null"));
-    release(error);
-    release(info);
-    release(target);
-    if (stream && !is_plain && __net_can_seek(stream)) {
-        release(stream);
-        stream = NULL;
-    }
-    file->is_terminal = !is_plain && !console_is_redirected(which);
-    file->stream = stream ? stream : console_stream(which);
-}
-
-handle __file_stream(struct file *file) {
-    if (file->standard != NOT_STANDARD && is_modern_unix()) return standard_file_stream(file->standard);
-    handle stream = file->standard != NOT_STANDARD ? console_stream(file->standard) : __net_same(file->stream);
-    if (__net_is_file_stream(stream)) return stream;
-    release(stream);
-    return NULL;
-}
-
-bool __sys_is_terminal(int fd) {
-    struct file *file = __get_file(fd);
-    if (!file) return false;
-    if (!file->stream) {
-        lock(&file->lock);
-        if (!file->stream) __connect_standard(file);
-        unlock(&file->lock);
-    }
-    bool is_terminal = file->is_terminal;
-    __put_file(file);
-    return is_terminal;
 }
 
 /* Reading and writing */
@@ -335,7 +250,7 @@ static NOINLINE int transfer_by_array(struct file *file, void *bytes, int size, 
     }
 }
 
-static i64 transfer_locked(struct file *file, void *bytes, int size, i64 offset, bool writes) {
+i64 __transfer_locked(struct file *file, void *bytes, int size, i64 offset, bool writes) {
     if ((file->flags & O_ACCMODE) == (writes ? O_RDONLY : O_WRONLY)) return -EBADF;
     if (!file->can_seek && offset != AT_POSITION) return -ESPIPE;
     if (size == 0) return 0;
@@ -365,7 +280,10 @@ static i64 transfer(int fd, void *bytes, size_t size, i64 offset, bool writes) {
     struct file *file = __get_file(fd);
     if (!file) return -EBADF;
     lock(&file->lock);
-    i64 result = transfer_locked(file, bytes, (int)MIN(size, LARGEST_TRANSFER), offset, writes);
+    size = MIN(size, LARGEST_TRANSFER);
+    i64 result = writes && file->can_seek && file->flags & O_APPEND
+                     ? __append(file, bytes, size, offset)
+                     : __transfer_locked(file, bytes, size, offset, writes);
     unlock(&file->lock);
     __put_file(file);
     /* .NET ignores the signal that would end a C program here. */
@@ -383,16 +301,16 @@ i64 __sys_write(int fd, const void *buffer, size_t size, i64 offset) {
 char *__sys_read_text(const char *path) {
     if (__attributes(path) < 0) return NULL;
     handle error;
-    struct file file = {.flags = O_RDONLY, .stream = __net_open(path, OPEN, READ, SHARE_ALL, 1, 0, &error)};
+    struct file file = {.flags = O_RDONLY, .stream = __open_stream(path, O_RDONLY, &error)};
     char *text = NULL;
     i64 length = 0, count = error ? __error_of(error) : 1;
     while (count > 0) {
         char *longer = realloc(text, length + TEXT_STEP);
         if (longer) text = longer;
-        count = longer ? transfer_locked(&file, text + length, TEXT_STEP, AT_POSITION, false) : -ENOMEM;
+        count = longer ? __transfer_locked(&file, text + length, TEXT_STEP, AT_POSITION, false) : -ENOMEM;
         length += count;
     }
-    close_stream(file.stream);
+    __close_stream(file.stream);
     release(file.transfer);
     if (count < 0) {
         free(text);
@@ -402,18 +320,9 @@ char *__sys_read_text(const char *path) {
     return text;
 }
 
-/* A new FileStream starts at the descriptor's position, and moves it when asked for its handle. */
-static i64 seek_standard(struct file *file, i64 offset, int whence) {
-    handle error = NULL, stream = is_modern_unix() ? __file_stream(file) : NULL;
-    i64 position = stream && __net_can_seek(stream) ? __net_seek(stream, offset, whence, &error) : -ESPIPE;
-    if (position >= 0 && !error && (offset != 0 || whence != SEEK_CUR)) __net_publish_position(stream);
-    release(stream);
-    return error ? __error_of(error) : position;
-}
-
 static i64 seek_locked(struct file *file, i64 offset, int whence) {
     if (whence < SEEK_SET || whence > SEEK_END) return -EINVAL;
-    if (file->standard != NOT_STANDARD) return seek_standard(file, offset, whence);
+    if (file->standard != NOT_STANDARD) return __seek_standard(file, offset, whence);
     if (!file->can_seek) return -ESPIPE;
     handle error = NULL;
     i64 base = whence == SEEK_END ? __net_seek(file->stream, 0, SEEK_END, &error) : whence ? file->position : 0;

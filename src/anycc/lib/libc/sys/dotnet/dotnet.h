@@ -58,6 +58,13 @@ void __connect_standard(struct file *file);
 /* Set by the first call that may leave a read running; it serves the reads that must see its bytes. */
 extern i64 (*__read_early)(struct file *file, void *bytes, int size);
 
+/* Reads or writes a file whose lock the caller holds. */
+i64 __transfer_locked(struct file *file, void *bytes, int size, i64 offset, bool writes);
+
+/* Opening a file sets the pointer, so that a program which opens none links none of this. */
+i64 __append_in_turn(struct file *file, void *bytes, int size, i64 offset);
+extern typeof(__append_in_turn) *__append;
+
 /* Takes over the stream and the path, and returns a descriptor. */
 int __add_file(handle stream, int flags, char *path, bool path_is_link);
 

@@ -4,22 +4,18 @@
  * Nothing answers F_GETLK. Trying the lock does, but others can see the attempt. That misleads those who already
  * share the file, as when SQLite asks whether a journal's writer is alive; so a process that holds a lock on the file
  * reads the system's list instead. */
-#include "sys/dotnet/dotnet.h"
+#include "sys/dotnet/streams.h"
 #include <fcntl.h>
 #include <stdlib.h>
 
 #define SAFE_HANDLE "class Microsoft.Win32.SafeHandles.SafeFileHandle"
 
-__cli_import("try instance void System.IO.FileStream::Lock(int64, int64)") void __net_lock(handle, i64, i64, handle *);
-__cli_import("try instance void System.IO.FileStream::Unlock(int64, int64)")
-void __net_unlock(handle, i64, i64, handle *);
 __cli_import("instance " SAFE_HANDLE " System.IO.FileStream::get_SafeFileHandle()") handle __net_descriptor(handle);
 __cli_import("try new System.IO.FileStream(" SAFE_HANDLE ", enum System.IO.FileAccess, int32)")
 handle __net_stream_over(handle, int access, int buffer_size, handle *);
 __cli_import("instance nint System.Runtime.InteropServices.SafeHandle::DangerousGetHandle()")
 int __net_descriptor_number(handle);
 
-#define READ_ACCESS 1
 #define LONGEST_PAUSE (20 * 1000 * 1000)
 
 /* The bytes from `start` up to `end`; an end of I64_MAX is open. */
@@ -37,7 +33,7 @@ static int set_lock(struct file *file, int type, i64 start, i64 end) {
     if (type == F_RDLCK && (file->flags & O_ACCMODE) != O_RDONLY && is_modern()) {
         if (!file->read_view) {
             handle descriptor = __net_descriptor(stream);
-            file->read_view = __net_stream_over(descriptor, READ_ACCESS, 1, &error);
+            file->read_view = __net_stream_over(descriptor, READ, 1, &error);
             release(descriptor);
             if (error) return __error_of(error);
         }
