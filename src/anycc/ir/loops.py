@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Final
 
 from anycc.ir.dominators import Dominators
 from anycc.ir.function import Block, Function
+
+_MOST_SIDE_CALLS: Final = 4
 
 
 @dataclass(eq=False, slots=True)
 class Loop:
     header: Block
+    latches: list[Block]
     parent: Loop | None = None
     depth: int = 1
     is_innermost: bool = True
@@ -22,13 +26,14 @@ class Loops:
         self.innermost: list[Loop | None] = [None] * len(fn.blocks)  # by block index
         self.loops: list[Loop] = []  # inner ones first
         headers = [block for block in fn.blocks if block.heads_loop()]
-        if not headers:
+        tree = Dominators(fn) if headers else None
+        self._tree = tree
+        if tree is None:
             return
-        tree = Dominators(fn)
         for header in reversed(headers):
             latches = [pred for pred in header.preds if tree.dominates(header.index, pred.index)]
             if latches:
-                self._gather(Loop(header), latches)
+                self._gather(Loop(header, latches))
         for loop in reversed(self.loops):
             if loop.parent is not None:
                 loop.depth = loop.parent.depth + 1
@@ -37,7 +42,8 @@ class Loops:
             if owner is not None:
                 owner.blocks.append(fn.blocks[index])
 
-    def _gather(self, loop: Loop, pending: list[Block]) -> None:
+    def _gather(self, loop: Loop) -> None:
+        pending = list(loop.latches)
         self.loops.append(loop)
         self.innermost[loop.header.index] = loop
         while pending:
@@ -57,6 +63,16 @@ class Loops:
         """Those that hold no other loop, and no calls but on cold paths."""
         innermost = [loop for loop in self.loops if loop.is_innermost and not loop.header.cold]
         return [loop for loop in innermost if all(block.cold or not block.calls_function() for block in loop.blocks)]
+
+    def is_quiet(self, loop: Loop) -> bool:
+        """Outside its inner loops it makes few calls, and none in every round."""
+        calling = [block for block in loop.blocks if block.calls_function()]
+        return len(calling) <= _MOST_SIDE_CALLS and not any(self.runs_in_every_round(loop, block) for block in calling)
+
+    def runs_in_every_round(self, loop: Loop, block: Block) -> bool:
+        tree = self._tree
+        assert tree is not None
+        return all(tree.dominates(block.index, latch.index) for latch in loop.latches)
 
     def depth(self, block: Block) -> int:
         loop = self.innermost[block.index]

@@ -3,11 +3,14 @@
 from typing import Final
 
 from anycc.backend.cil import opcodes
-from anycc.backend.cil.code import Code
+from anycc.backend.cil.code import LOCAL_ADDRESS, Code
 from anycc.backend.cil.expressions import Expressions
 from anycc.backend.cil.odds import rare_successors
+from anycc.backend.cil.selection import STORES
+from anycc.backend.cil.signatures import INT64
+from anycc.backend.cil.touches import Touches
 from anycc.backend.cil.translation import Translation
-from anycc.backend.cil.trees import Trees, is_branching_select
+from anycc.backend.cil.trees import Trees, is_branching_select, may_call
 from anycc.backend.cil.variables import NO_VARIABLE, Variables
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.module import HAS_ALLOCA, OPTIMISED_AT_ONCE
@@ -44,8 +47,10 @@ class _FunctionWriter:
     def __init__(self, translation: Translation, fn: Function) -> None:
         self._translation = translation
         self._fn = fn
-        self._trees = Trees(fn, translation.options.debug)
+        self._touches = Touches(fn)
+        self._trees = Trees(fn, translation.options.debug, set(self._touches.around))
         variables = Variables(fn, self._trees)
+        self._touches.choose(variables)
         self._variable_of = variables.of
         self._push = Expressions(translation, fn, self._trees, variables)
         self._code = self._push.code
@@ -54,23 +59,30 @@ class _FunctionWriter:
         self._labels = [self._code.new_label() for _ in fn.blocks]
         self._copies: dict[tuple[int, int], Copies] = {}  # By edge.
         self._next: Block | None = None
+        self._sink = NO_VARIABLE  # The local that touches write.
         self._rare = rare_successors(fn) if fn.symbol.flags & OPTIMISED_AT_ONCE else []
 
     def write(self) -> Code:
         blocks = self._fn.blocks
         for block in blocks:
-            if block.phis:
+            if block.phis or block in self._touches.on_entry:
                 self._plan_copies(block)
         order = _layout(blocks)
         for place, block in enumerate(order):
             self._next = order[place + 1] if place + 1 < len(order) else None
             self._code.place(self._labels[block.index])
+            if block in self._touches.at_start:
+                self._touch(self._touches.at_start[block])
             roots = self._trees.roots[block.index]
             for root in roots:
                 if self._translation.options.debug:
                     self._code.mark_source(root.position)
                 if root is roots[-1]:
                     self._terminator(block, root)
+                elif may_call(root) and root in self._touches.around:
+                    self._touch(self._touches.around[root])
+                    self._statement(root)
+                    self._touch(self._touches.around[root])
                 else:
                     self._statement(root)
         return self._code
@@ -83,8 +95,11 @@ class _FunctionWriter:
                 variable = self._variable_of[phi.id]
                 if variable != NO_VARIABLE and source.op is not Op.UNDEF and self._home_of(source) != variable:
                     copies.append((variable, source))
-            if copies:
+            if copies or self._enters_touched_loop(pred, block):
                 self._copies[pred.index, block.index] = copies
+
+    def _enters_touched_loop(self, block: Block, target: Block) -> bool:
+        return block.index < target.index and target in self._touches.on_entry
 
     def _home_of(self, value: Inst) -> int:
         return self._variable_of[value.id] if value.id >= 0 else NO_VARIABLE
@@ -99,6 +114,19 @@ class _FunctionWriter:
             self._push.store(variable)
         elif root.ty is not Ty.VOID:
             self._code.op(opcodes.POP)
+
+    def _touch(self, touched: dict[int, Inst]) -> None:
+        """One volatile store keeps the JIT from dropping any other to the same place."""
+        code = self._code
+        for variable, value in touched.items():
+            is_first = self._sink == NO_VARIABLE
+            if is_first:
+                self._sink = code.new_local(INT64)
+            code.variable(LOCAL_ADDRESS, self._sink)
+            self._push.load(variable)
+            if is_first:
+                code.op(opcodes.VOLATILE)
+            code.op(STORES[TYPES[value.ty].scalar])
 
     def _select(self, inst: Inst) -> None:
         code = self._code
@@ -145,7 +173,7 @@ class _FunctionWriter:
             code.op(opcodes.RET)
 
     def _has_copies(self, block: Block, target: Block) -> bool:
-        return len(target.phis) > 0 and (block.index, target.index) in self._copies
+        return (block.index, target.index) in self._copies
 
     def _branch(self, block: Block, test: Inst) -> None:
         """The branch instruction takes an edge that needs no copies, if there is one, and not to the next block."""
@@ -202,7 +230,12 @@ class _FunctionWriter:
 
     def _follow_edge(self, block: Block, target: Block, is_last: bool) -> None:
         if self._has_copies(block, target):
-            self._copy(self._copies[block.index, target.index])
+            copies = self._copies[block.index, target.index]
+            self._copy(copies)
+            if self._enters_touched_loop(block, target):
+                fresh = [variable for variable, _ in copies]
+                touched = self._touches.on_entry[target]
+                self._touch({variable: value for variable, value in touched.items() if variable not in fresh})
         if not is_last or target is not self._next:
             self._code.jump(self._labels[target.index])
 

@@ -64,6 +64,9 @@ class RangeSet:
     def overlaps(self, smaller: RangeSet) -> bool:
         return any(run.overlaps(other) for run in self.runs for other in smaller.runs)
 
+    def covers(self, position: int) -> bool:
+        return any(run.overlaps(Ranges([position], [position + 1])) for run in self.runs)
+
     def absorb(self, smaller: RangeSet) -> None:
         """The two do not overlap, and `smaller` is not used again."""
         self.count += smaller.count

@@ -16,6 +16,7 @@ _PURE: Final = 0
 _READS: Final = 1
 _WRITES: Final = 2
 _DEPTH_LIMIT: Final = 40  # The JITs recurse over trees.
+_LONGEST_UNROLLED_BLOCK: Final = 128
 
 # The code for these reads its operands more than once. For a select, that is all but the test.
 _REREADS_OPERANDS: Final = [Op.ROTL, Op.ADD_OVERFLOWS, Op.SUB_OVERFLOWS, Op.MUL_OVERFLOWS, Op.SELECT]
@@ -35,14 +36,23 @@ def is_branching_select(inst: Inst) -> bool:
     return inst.op is Op.SELECT and (is_float(inst.ty) or saturates(inst))
 
 
+def may_call(inst: Inst) -> bool:
+    """In the machine code. An import may instead become a few instructions."""
+    if inst.op is Op.COPY or inst.op is Op.FILL:
+        return inst.args[2].op is not Op.CONST or inst.args[2].imm > _LONGEST_UNROLLED_BLOCK
+    return inst.op is Op.CALL or inst.op is Op.CALL_INDIRECT
+
+
 class Trees:
-    def __init__(self, fn: Function, keeps_lines: bool) -> None:
-        """With `keeps_lines`, what may fault stays in a tree of its own line, for stack traces."""
+    def __init__(self, fn: Function, keeps_lines: bool, apart: set[Inst]) -> None:
+        """With `keeps_lines`, what may fault stays in a tree of its own line, for stack traces. `apart` stay roots."""
         self._keeps_lines = keeps_lines
+        self._apart = apart
         count = fn.number()
         self.uses = [0] * count
         self.feeds_phi = [False] * count
         self.is_inlined = [False] * count
+        self.has_call = [False] * count  # Of a root: somewhere in its tree.
         self.roots: list[list[Inst]] = []  # By block.
         self.reads: list[Inst] = []  # Each read of a variable, ...
         self.readers: list[Inst] = []  # ... and the root that makes it.
@@ -114,6 +124,7 @@ class Trees:
         effect = _effect(inst)
         if effect == _WRITES:
             self._unplaced_writes -= 1
+            self.has_call[root.id] = self.has_call[root.id] or may_call(inst)
         elif effect == _READS:
             self._unplaced_reads[self._writes_before[inst.id]] -= 1
         index = len(inst.args)
@@ -141,7 +152,8 @@ class Trees:
         if self._keeps_lines and effect != _PURE and position_line(inst.position) != position_line(root.position):
             return False
         if effect == _WRITES:
-            return self._writes_before[inst.id] == writes - 1 and self._unplaced_reads[writes] == 0
+            is_next = self._writes_before[inst.id] == writes - 1 and self._unplaced_reads[writes] == 0
+            return is_next and inst not in self._apart
         return effect == _PURE or self._writes_before[inst.id] == writes
 
 

@@ -11,7 +11,7 @@ from typing import Final
 
 from anycc.backend.cil.ranges import Ranges, RangeSet
 from anycc.backend.cil.trees import Trees
-from anycc.ir.function import Function, Inst
+from anycc.ir.function import Block, Function, Inst
 from anycc.ir.ops import Op
 from anycc.ir.types import TYPES, Ty
 
@@ -67,6 +67,31 @@ class Variables:
         self._assign_temporaries()
         self._assign_webs()
 
+    def living_across_calls(self, blocks: list[Block]) -> list[Inst]:
+        """A value of each web that the blocks use, and that must survive a call somewhere."""
+        webs: dict[_Web, Inst] = {}
+        for block in blocks:
+            for value in block.phis + [arg for inst in block.insts for arg in inst.args]:
+                if (
+                    value.id >= 0
+                    and self.of[value.id] != NO_VARIABLE
+                    and (value.op is Op.PARAM or value.id in self._webs)
+                ):
+                    webs[self._web_of(value)] = value
+        return [value for web, value in webs.items() if any(self._spans_call(run) for run in web.life.runs)]
+
+    def enters(self, value: Inst, block: Block) -> bool:
+        return self._webs[value.id].life.covers(self._block_starts[block.index])
+
+    def survives(self, value: Inst, root: Inst) -> bool:
+        return self.of[value.id] != self.of[root.id] and self._webs[value.id].life.covers(self._position[root.id])
+
+    def _spans_call(self, run: Ranges) -> bool:
+        return any(self._has_call(start, end) for start, end in zip(run.starts, run.ends))
+
+    def _has_call(self, start: int, end: int) -> bool:
+        return self._calls_before[end] > self._calls_before[start + 1]
+
     def _number_positions(self) -> None:
         calls = 0
         for block in self._fn.blocks:
@@ -77,7 +102,7 @@ class Variables:
             for root in self._trees.roots[block.index]:
                 self._position[root.id] = len(self._calls_before)
                 self._calls_before.append(calls)
-                if root.op is Op.CALL or root.op is Op.CALL_INDIRECT:
+                if self._trees.has_call[root.id]:
                     calls += 1
         self._block_starts.append(len(self._calls_before))
         self._calls_before.append(calls)
@@ -200,8 +225,7 @@ class Variables:
 
     def _reuse(self, pools: list[_Pool], ty: Ty, start: int, end: int) -> int:
         """Lives that cross a call stay apart, as they make the JIT want a callee-saved register for the local."""
-        crosses_call = self._calls_before[end] > self._calls_before[start + 1]
-        pool = pools[2 * ty + (1 if crosses_call else 0)]
+        pool = pools[2 * ty + (1 if self._has_call(start, end) else 0)]
         for index, busy_until in enumerate(pool.busy_until):
             if busy_until <= start:
                 pool.busy_until[index] = end
