@@ -22,7 +22,9 @@ int main(int argc, char **argv) {
 """
 
 
-@pytest.mark.parametrize(("flags", "expected"), [([], {"once"}), (["-g"], set())])
+@pytest.mark.parametrize(
+    ("flags", "expected"), [([], {"once"}), (["-g"], set()), (["-Og", "-g"], set()), (["-O2", "-g"], {"once"})]
+)
 def test_only_a_seldom_called_loop_is_optimised_at_once(anycc, flags, expected):
     image = dnfile.dnPE(anycc.build(anycc.write("main.c", SOURCE), *flags, output="main.dll").path)
     methods = image.net.mdtables.MethodDef

@@ -9,6 +9,7 @@ from anycc.ir.ops import Op
 from anycc.ir.types import Ty
 
 CERTAIN: Final = 1 << 20
+LEAST_LIMIT: Final = 127  # that a value seldom passes
 
 _ODDS_FOR_BULK: Final = 10  # A test ahead of most of a function mostly guards against a rare case.
 
@@ -41,6 +42,15 @@ def block_chances(fn: Function, tree: Dominators, loops: Loops) -> list[int]:
                     percent = _favoured(percent) if succ in bulk else 100 - _favoured(100 - percent)
                 chances[succ.index] += chance * percent // 100
     return chances
+
+
+def overflowing_side(test: Inst) -> int:
+    """Of a test like `x & ~255`: 0 if it holds for a value out of range, 1 if it fails for one. Else -1."""
+    compares = (test.op is Op.EQ or test.op is Op.NE) and test.args[1].op is Op.CONST and test.args[1].imm == 0
+    bits = test.args[0] if compares else test
+    if bits.op is not Op.AND or bits.args[1].op is not Op.CONST or bits.args[1].imm >= -LEAST_LIMIT:
+        return -1
+    return 1 if test.op is Op.EQ else 0
 
 
 def _favoured(percent: int) -> int:

@@ -8,6 +8,7 @@ the lesser or the greater of two can be chosen without a branch.
 from typing import Final
 
 from anycc.ir.cfg import make_jump, order_blocks
+from anycc.ir.chances import overflowing_side
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.loops import Loop, Loops
 from anycc.ir.ops import OPS, Kind, Op
@@ -61,7 +62,9 @@ def _flatten(block: Block, loop: Loop | None) -> bool:
         pays = not speculated
     elif len(pairs) == 1 and all(_is_bit(value) for value in pairs[0]) and len(join.preds) == 2:
         pays = True
-    elif loop is None or branch.imm or any(_is_record(test, pair, loop) for pair in pairs):
+    elif (
+        loop is None or branch.imm or overflowing_side(test) >= 0 or any(_is_record(test, pair, loop) for pair in pairs)
+    ):
         pays = False
     else:
         pays = len(speculated) <= _MAX_SPECULATED and _is_data(test, _MAX_TEST_DEPTH)

@@ -1,13 +1,10 @@
 """Which way a choice seldom goes, where the JIT has no profile to tell it."""
 
-from typing import Final
-
+from anycc.ir.chances import LEAST_LIMIT, overflowing_side
 from anycc.ir.function import Block, Function, Inst
 from anycc.ir.loops import Loops
 from anycc.ir.ops import Op
 from anycc.lib.std.intrinsics import wrap_sub
-
-_LEAST_LIMIT: Final = 127
 
 
 def rare_successors(fn: Function) -> list[Block | None]:
@@ -29,7 +26,7 @@ def _rare_successor(block: Block) -> Block | None:
         return if_false if branch.imm > 0 else if_true
     if if_true.cold != if_false.cold:
         return if_true if if_true.cold else if_false
-    overflowing = _overflowing_side(branch.args[0])
+    overflowing = overflowing_side(branch.args[0])
     if overflowing >= 0:
         return block.succs[overflowing]
     if _calls(if_true) != _calls(if_false):
@@ -37,21 +34,12 @@ def _rare_successor(block: Block) -> Block | None:
     return None
 
 
-def _overflowing_side(test: Inst) -> int:
-    """Of a test like `x & ~255`: 0 if it holds for a value out of range, 1 if it fails for one. Else -1."""
-    compares = (test.op is Op.EQ or test.op is Op.NE) and test.args[1].op is Op.CONST and test.args[1].imm == 0
-    bits = test.args[0] if compares else test
-    if bits.op is not Op.AND or bits.args[1].op is not Op.CONST or bits.args[1].imm >= -_LEAST_LIMIT:
-        return -1
-    return 1 if test.op is Op.EQ else 0
-
-
 def saturates(select: Inst) -> bool:
     """A value seldom passes the limit that it is cut to, so a branch is well predicted, and beats a mask."""
     test = select.args[0]
     limits = [arm.imm for arm in select.args[1:] if arm.op is Op.CONST]
-    if len(limits) != 1 or -_LEAST_LIMIT < limits[0] < _LEAST_LIMIT or not Op.SLT <= test.op <= Op.ULE:
-        return len(limits) < 2 and _overflowing_side(test) >= 0
+    if len(limits) != 1 or -LEAST_LIMIT < limits[0] < LEAST_LIMIT or not Op.SLT <= test.op <= Op.ULE:
+        return False
     return any(bound.op is Op.CONST and -1 <= wrap_sub(bound.imm, limits[0]) <= 1 for bound in test.args)
 
 

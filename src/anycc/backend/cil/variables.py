@@ -72,11 +72,7 @@ class Variables:
         webs: dict[_Web, Inst] = {}
         for block in blocks:
             for value in block.phis + [arg for inst in block.insts for arg in inst.args]:
-                if (
-                    value.id >= 0
-                    and self.of[value.id] != NO_VARIABLE
-                    and (value.op is Op.PARAM or value.id in self._webs)
-                ):
+                if value.op is Op.PARAM or (value.id in self._webs and self.of[value.id] != NO_VARIABLE):
                     webs[self._web_of(value)] = value
         return [value for web, value in webs.items() if any(self._spans_call(run) for run in web.life.runs)]
 
