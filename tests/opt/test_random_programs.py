@@ -5,6 +5,7 @@ import pytest
 from tests.opt.generator import Generator
 from tests.opt.idiom_generator import IdiomGenerator
 from tests.opt.loop_generator import LoopGenerator
+from tests.opt.vector_generator import VectorGenerator
 
 QUICK_SEEDS = range(6)
 SLOW_SEEDS = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 300)]
@@ -31,6 +32,12 @@ def test_loop_nests(anycc, gcc, seed):
 @pytest.mark.parametrize("seed", [*QUICK_SEEDS, *SLOW_SEEDS])
 def test_idioms_and_near_misses(anycc, gcc, seed):
     check(anycc, gcc, IdiomGenerator(seed).program(functions=200))
+
+
+@pytest.mark.parametrize("seed", [*QUICK_SEEDS, *SLOW_SEEDS])
+def test_array_loops_of_mixed_types(anycc, gcc, seed):
+    check(anycc, gcc, VectorGenerator(seed).program(functions=40))
+    assert anycc("main.c", "-w", "--emit", "ir", "-o", "-").stdout.count('"vector ') >= 10
 
 
 def test_functions_past_the_jit_limits(anycc, gcc):

@@ -21,7 +21,7 @@ from anycc.opt.emitter import Emitter
 from anycc.opt.memory import is_plain_access
 
 NOT_LINEAR: Final = 1 << 40
-_MOST_BYTES: Final = 1 << 30
+_MOST_ROUNDS: Final = 1 << 27  # so that no array's length overflows
 _MAX_LOOP_SIZE: Final = 40
 _MAX_STEP: Final = 1 << 16
 
@@ -117,8 +117,8 @@ class CountedLoop(Emitter):
             return self.binary(Op.ADD, value.args[1 - self.back], moved)
         return self.place(copy_inst(value, [self._at(arg, rounds) for arg in value.args]))
 
-    def begin(self, least_bytes: int, multiple: int) -> Inst:
-        """Start a short cut over a multiple of so many elements, and return its length in bytes."""
+    def begin(self, least: int, multiple: int) -> None:
+        """Start a short cut over at least so many elements. It sets `rounds`."""
         self.entry = split_edge(self.header.preds[1 - self.back], self.header)
         self.guard = split_edge(self.entry.preds[0], self.entry)
         self.guard.insts = []
@@ -126,14 +126,13 @@ class CountedLoop(Emitter):
         self.entry.preds = []
         self.out = self.guard.insts
         self.position = self.effects[-1].position
-        size = SCALARS[self.effects[-1].scalar].size
         side = self._counter_side()
         counter = self._sides()[side]
         ends = [self.at_start(counter), self.at_start(self._sides()[1 - side])]
         if self.step(counter) > 0:
             ends.reverse()
         rounds = self.with_const(Op.SHR, self.binary(Op.SUB, ends[0], ends[1]), exact_log2(abs(self.step(counter))))
-        self.require(self.with_const(Op.ULT, self.with_const(Op.SUB, rounds, least_bytes // size), _MOST_BYTES // size))
+        self.require(self.with_const(Op.ULT, self.with_const(Op.SUB, rounds, least), _MOST_ROUNDS))
         first_test = self.at_start(self.exit.insts[-1].args[0])
         self.require(self.with_const(Op.NE if self._stays_if_true() else Op.EQ, first_test, 0))
         self.rounds = self.with_const(Op.AND, rounds, -multiple)
@@ -143,11 +142,14 @@ class CountedLoop(Emitter):
                 moved = self.binary(Op.SUB, self._at(value, last), self.at_start(value))
                 expected = self.with_const(Op.MUL, self.resize(last, value.ty), self.step(value))
                 self.require(self.binary(Op.EQ, moved, expected))
-        length = self.with_const(Op.MUL, self.resize(self.rounds, self.fn.pointer), size)
-        for load in self.fixed_loads if self.effects[-1].op is Op.STORE else []:
-            extent = self.const(length.ty, SCALARS[load.scalar].size)
-            self.require_apart(self.lowest_address(load), extent, self.lowest_address(self.effects[-1]), length)
-        return length
+        for store in self.effects:
+            for load in self.fixed_loads if store.op is Op.STORE else []:
+                self.require_apart(load, store)
+
+    def length(self, access: Inst) -> Inst:
+        """Of all that a load or store touches in the short cut, in bytes."""
+        count = self.const(Ty.I32, 1) if access in self.fixed_loads else self.rounds
+        return self.with_const(Op.MUL, self.resize(count, self.fn.pointer), SCALARS[access.scalar].size)
 
     def _is_extended(self, value: Inst) -> bool:
         if self.step(value) == 0 or value.op is Op.PHI:
@@ -170,9 +172,10 @@ class CountedLoop(Emitter):
         self.guard = following
         self.out = following.insts
 
-    def require_apart(self, first: Inst, first_length: Inst, second: Inst, second_length: Inst) -> None:
-        self.require(self.binary(Op.ULE, first_length, self.binary(Op.SUB, second, first)))
-        self.require(self.binary(Op.ULE, second_length, self.binary(Op.SUB, first, second)))
+    def require_apart(self, one: Inst, other: Inst) -> None:
+        first, second = self.lowest_address(one), self.lowest_address(other)
+        self.require(self.binary(Op.ULE, self.length(one), self.binary(Op.SUB, second, first)))
+        self.require(self.binary(Op.ULE, self.length(other), self.binary(Op.SUB, first, second)))
 
     def end(self, carried: Inst | None = None) -> None:
         """Enter the loop, with the new value of its one carried phi if it has one."""

@@ -15,10 +15,11 @@ _LEAST_BYTES: Final = 32
 def shortcut_block_loops(fn: Function) -> bool:
     loops = [loop for loop in find_counted_loops(fn) if _fills_or_copies(loop)]
     for loop in loops:
-        length = loop.begin(_LEAST_BYTES, 1)
+        loop.begin(_LEAST_BYTES // SCALARS[loop.effects[-1].scalar].size, 1)
+        length = loop.length(loop.effects[-1])
         places = [loop.lowest_address(effect) for effect in loop.effects]
         if len(places) == 2:
-            loop.require_apart(places[0], length, places[1], length)
+            loop.require_apart(loop.effects[0], loop.effects[1])
             loop.emit(Op.COPY, Ty.VOID, [places[1], places[0], length])
         else:
             byte = loop.reinterpret(loop.at_start(loop.effects[0].args[1]), Ty.I32)
