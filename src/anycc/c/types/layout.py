@@ -95,3 +95,5 @@ def _choose_run_windows(run: list[Field], run_end: int) -> None:
             if before + needed <= size and start >= run[0].offset and start + size <= run_end:
                 member.window = before
                 member.window_size = size
+                if size <= member.align:  # Neighbours share it, as a wider load would wait long for a narrower store.
+                    break
