@@ -87,6 +87,34 @@ CASES = {
         "vector",
         "fill",
     ),
+    "a sum of narrow elements gets one too": (
+        "long f(short *p, int n) { long s = 0; for (int i = 0; i < n; i++) s += p[i] * p[i]; return s; }",
+        "vector",
+        "fill",
+    ),
+    "tail recursion is a loop": ("long f(long a, long b) { return b ? f(b, a % b) : a; }", "phi", "call"),
+    "recursion with a frame stays": (
+        "int f(int *p, int n) { int x = *p + 1; return n ? f(&x, n - 1) : x; }",
+        "call @f",
+        "phi.*%0",
+    ),
+    "a square is a product": ("#include <math.h>\ndouble f(double x) { return pow(x, 2); }", "fmul", "call"),
+    "neighbouring bit-fields share an access": (
+        "struct S { unsigned a : 3, b : 9; }; void f(struct S *p) { p->a++; p->b++; }",
+        "store i32",
+        r"(?s)store.*store|load.*load",
+    ),
+    "a pure call leaves a loop's test": (
+        "__attribute__((pure, noinline)) static int size(char *s) { return s[0] * s[1]; }"
+        "int f(char *s) { int t = 0; for (int i = 0; i < size(s); i++) t ^= s[i] / 3; return t; }",
+        r"(?s)call @size.*phi",
+        r"(?s)phi.*call @size",
+    ),
+    "a global is not read back in a loop": (
+        "double t; void f(int n) { do if (n % 3) t *= n; while (--n); }",
+        r"f64 phi",
+        r"(?s)phi.*load",
+    ),
 }
 
 

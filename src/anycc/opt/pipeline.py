@@ -7,10 +7,12 @@ from typing import Final
 from anycc.ir.function import Function, FunctionSink
 from anycc.ir.packing import pack
 from anycc.ir.verifier import verify
+from anycc.opt.carried_places import carry_places
 from anycc.opt.cold import mark_cold_blocks
 from anycc.opt.control_flow import clean_control_flow
 from anycc.opt.dead_code import remove_dead_code
 from anycc.opt.dispatch import switch_on_indices
+from anycc.opt.invariant_calls import hoist_invariant_calls
 from anycc.opt.jump_threading import thread_jumps
 from anycc.opt.linkage import repair_calls
 from anycc.opt.loop_addresses import regroup_loop_addresses
@@ -27,6 +29,7 @@ from anycc.opt.split_slots import split_slots
 from anycc.opt.stores import remove_dead_stores
 from anycc.opt.switches import lower_switches
 from anycc.opt.tail_merging import merge_tails
+from anycc.opt.tail_recursion import remove_tail_recursion
 from anycc.opt.unrolling import unroll_loops
 from anycc.opt.vector_loops import shortcut_vector_loops
 from anycc.opt.wide_loads import widen_loads
@@ -48,9 +51,10 @@ _CONTROL_FLOW: Final = Pass("control-flow", clean_control_flow, idempotent=True)
 _PHI_BLOCKS: Final = Pass("phi-blocks", merge_phi_blocks)
 _COLD_BLOCKS: Final = Pass("cold-blocks", mark_cold_blocks, required=True)
 _THREAD_JUMPS: Final = Pass("thread-jumps", thread_jumps)
+_INVARIANT_CALLS: Final = Pass("invariant-calls", hoist_invariant_calls)
 
 # On what a front end wrote.
-BEFORE_LINK: Final = [_CONTROL_FLOW, _SPLIT_SLOTS, _SIMPLIFY, _DEAD_CODE, _CONTROL_FLOW]
+BEFORE_LINK: Final = [_CONTROL_FLOW, _SPLIT_SLOTS, _SIMPLIFY, _DEAD_CODE, _CONTROL_FLOW, _INVARIANT_CALLS]
 
 # Once calls are inlined.
 AFTER_INLINING: Final = [
@@ -61,6 +65,8 @@ AFTER_INLINING: Final = [
     _SIMPLIFY,
     _DEAD_CODE,
     _CONTROL_FLOW,
+    Pass("tail-recursion", remove_tail_recursion),
+    _INVARIANT_CALLS,
     Pass("selects", form_selects),
     _PHI_BLOCKS,
     _THREAD_JUMPS,
@@ -91,6 +97,7 @@ BEFORE_UNWINDING: Final = _UNROLLING + [
     Pass("loop-rotation", rotate_loops),
     _CONTROL_FLOW,
     Pass("dead-stores", remove_dead_stores),
+    Pass("carried-places", carry_places),
     Pass("recurrences", shorten_recurrences),
     Pass("loop-idioms", shortcut_block_loops),
     Pass("vector-loops", shortcut_vector_loops, for_jit=True),

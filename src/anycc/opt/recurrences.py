@@ -15,7 +15,7 @@ from anycc.opt.algebra import counts
 from anycc.opt.bits import has_constant
 from anycc.opt.duplication import copy_inst
 from anycc.opt.emitter import Emitter
-from anycc.opt.memory import is_plain_access, may_overlap
+from anycc.opt.memory import is_plain_access
 
 _MAX_LOOP_SIZE: Final = 200
 _MAX_DEPTH: Final = 6
@@ -56,14 +56,11 @@ class _Loop(Emitter):
     def _carry_stores(self, accesses: list[Inst]) -> None:
         stores = [store for store in accesses if store.op is Op.STORE]
         for index, load in enumerate(accesses):
-            if load.op is not Op.LOAD or SCALARS[load.scalar].size < 4:
+            if load.op is not Op.LOAD or SCALARS[load.scalar].size < 4 or not stores:
                 continue
-            # The load's address is the next round's, so the offsets from a moving one prove nothing.
-            moves = load.args[0] in self.inside
-            writers = [store for store in stores if moves or may_overlap(store, load)]
-            if not writers or accesses.index(writers[0]) < index or writers[-1].scalar is not load.scalar:
+            store = stores[-1]
+            if accesses.index(stores[0]) < index or store.scalar is not load.scalar:
                 continue
-            store = writers[-1]
             if self._distance(load.args[0], store.args[0], _MAX_DEPTH) + load.imm == store.imm:
                 self.position = load.position
                 values = [self.load(load.scalar, self._at_start(load.args[0]), load.imm, load.flags), store.args[1]]

@@ -107,7 +107,8 @@ def _prototypes() -> dict[str, tuple[str, str]]:
 
 PROTOTYPES: Final = _prototypes()
 _NEVER_RETURN: Final = ["abort", "exit", "_exit", "_Exit", "longjmp", "_longjmp", "siglongjmp"]
-_COMPUTED: Final = {"abs", "labs", "llabs", "strlen"}
+_POWERS: Final = ["pow", "powf", "powl"]
+_COMPUTED: Final = set(["abs", "labs", "llabs", "strlen"] + _POWERS)
 _REPLACED: Final = {
     "alloca": Primitive.ALLOCA,
     "memcpy": Primitive.COPY,
@@ -144,6 +145,8 @@ def known_call(cx: Context, function: Function, call: Call) -> Expr:
     first = arguments[0]
     is_builtin = cx.library.get(name) is function
     may_replace = cx.options.builtins or is_builtin
+    if name in _POWERS:
+        return _square(cx, call) if may_replace and len(arguments) == 2 else call
     if name in _COMPUTED:
         if not may_replace or len(arguments) != 1 or not call.type.is_integer:
             return call
@@ -164,6 +167,19 @@ def _string_length(call: Call, text: Expr) -> Expr:
     if isinstance(text, AddressOf) and isinstance(text.operand, StringLiteral) and call.type.in_register:
         return Constant(call.type, call.location, (text.operand.data + b"\0").find(b"\0"))
     return call
+
+
+def _square(cx: Context, call: Call) -> Expr:
+    """`pow(x, 2)` is one product, which is correctly rounded. As with gcc, it leaves `errno` alone."""
+    type = call.type
+    power = call.arguments[1]
+    if not type.is_float or any(argument.type.plain is not type.plain for argument in call.arguments):
+        return call
+    if not isinstance(power, Constant) or power.value != 1 << (type.bits - 2):  # the bits of 2.0
+        return call
+    held = Held(type, call.location)
+    product = make_binary(cx, type, call.location, Operator.MULTIPLY, held, held)
+    return Let(type, call.location, held, call.arguments[0], product)
 
 
 def _absolute(cx: Context, call: Call, value: Expr) -> Expr:
