@@ -40,7 +40,8 @@ class Touches:
 
     def __init__(self, fn: Function) -> None:
         self._nests = _find_nests(fn)
-        self._takes_integers = len(self._nests) > 0 and fn.size() <= _LARGEST_FOR_INTEGERS
+        self._blocks = fn.blocks
+        self._is_small = len(self._nests) > 0 and fn.size() <= _LARGEST_FOR_INTEGERS
         self.on_entry: dict[Block, dict[int, Inst]] = {}  # to a loop, by its header
         self.at_start: dict[Block, dict[int, Inst]] = {}
         self.around: dict[Inst, dict[int, Inst]] = {call: {} for nest in self._nests for call in nest.side_calls}
@@ -49,7 +50,9 @@ class Touches:
         for nest in self._nests:
             values = variables.living_across_calls(nest.blocks)
             floats = [value for value in values if is_float(value.ty)]
-            has_crowd = self._takes_integers and len(values) - len(floats) > _SAVED_REGISTERS
+            # A side call may be a frequent one. Floats are spilled for it anyway, but integers need not be.
+            takes_integers = self._is_small and all(self._blocks[call.home].cold for call in nest.side_calls)
+            has_crowd = takes_integers and len(values) - len(floats) > _SAVED_REGISTERS
             places = 1 + len(nest.exits) + 2 * len(nest.side_calls)
             for value in (values if has_crowd else floats)[: _MOST_TOUCHES // places]:
                 self._add(nest, value, variables)
