@@ -93,6 +93,22 @@ CASES = {
         "fill",
     ),
     "tail recursion is a loop": ("long f(long a, long b) { return b ? f(b, a % b) : a; }", "phi", "call"),
+    "a sum around it is carried": ("long f(long n) { return n ? n * n + f(n - 1) : 0; }", "phi", "call"),
+    "a switch of constants is a table": (
+        "int f(int x) { switch (x) { case 1: return 5; case 2: return 9; case 4: return 7; } return 0; }",
+        "load",
+        "eq",
+    ),
+    "a literal is copied whole": (
+        '#include <string.h>\nvoid f(char *p) { strcpy(p, "abc"); }',
+        "store unaligned i32",
+        "call",
+    ),
+    "an update through a row pointer is forwarded": (
+        "void f(double **c, double *a, int n) { for (int k = 0; k < n; k++) c[1][2] += a[k]; }",
+        "f64 phi",
+        "call",
+    ),
     "recursion with a frame stays": (
         "int f(int *p, int n) { int x = *p + 1; return n ? f(&x, n - 1) : x; }",
         "call @f",

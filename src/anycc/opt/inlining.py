@@ -87,7 +87,8 @@ def unroll_recursion(fn: Function) -> bool:
         return False
     insts = [inst for block in fn.blocks for inst in block.insts]
     calls = [inst for inst in insts if inst.op is Op.CALL and inst.symbol is symbol and matches_signature(inst)]
-    if not 2 <= len(calls) <= 3 or any(inst.op is Op.ALLOCA for inst in insts):
+    repeats = len(calls) > 1 or any(block.heads_loop() for block in fn.blocks)
+    if not 0 < len(calls) <= 3 or not repeats or any(inst.op is Op.ALLOCA for inst in insts):
         return False
     pack(fn)
     return _expand(fn, set(calls))

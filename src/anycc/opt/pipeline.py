@@ -22,11 +22,13 @@ from anycc.opt.options import OptimiserOptions
 from anycc.opt.phis import merge_phi_blocks
 from anycc.opt.reassociation import reassociate
 from anycc.opt.recurrences import shorten_recurrences
+from anycc.opt.repeated_updates import forward_repeated_updates
 from anycc.opt.selects import form_selects
 from anycc.opt.simplify import simplify
 from anycc.opt.sinking import sink_values
 from anycc.opt.split_slots import split_slots
 from anycc.opt.stores import remove_dead_stores
+from anycc.opt.switch_tables import make_switch_tables
 from anycc.opt.switches import lower_switches
 from anycc.opt.tail_merging import merge_tails
 from anycc.opt.tail_recursion import remove_tail_recursion
@@ -70,6 +72,7 @@ AFTER_INLINING: Final = [
     Pass("selects", form_selects),
     _PHI_BLOCKS,
     _THREAD_JUMPS,
+    Pass("switch-tables", make_switch_tables),
     _SIMPLIFY,
     _DEAD_CODE,
     _CONTROL_FLOW,
@@ -104,6 +107,7 @@ BEFORE_UNWINDING: Final = _UNROLLING + [
     _SIMPLIFY,
     _DEAD_CODE,
     Pass("reassociation", reassociate, for_jit=True),
+    Pass("repeated-updates", forward_repeated_updates, for_jit=True),
     _DEAD_CODE,
     Pass("tail-merging", merge_tails),
     Pass("dispatch", switch_on_indices),

@@ -1,4 +1,5 @@
 /* Values that loops keep in registers, while calls and other pointers read or change them. */
+// flags: -fno-strict-aliasing
 #include <stdio.h>
 #include <string.h>
 
@@ -81,6 +82,18 @@ APART static int other_result(int n) {
     return n;
 }
 
+APART static unsigned mixed_tails(unsigned n) {
+    if (n < 2) return n + 5;
+    if (n % 3 == 0) return mixed_tails(n - 1);
+    if (n % 3 == 1) return mixed_tails(n - 2) + mixed_tails(n / 2);
+    return mixed_tails(n - 1) * 2;
+}
+
+/* The sum's bits are the index of the next one. */
+APART static void moving_sum(float *cells, const int *index, int n) {
+    for (int i = 0; i < n; i++) cells[*index >> 23 & 3] += 3;
+}
+
 int main(int argc, char **argv) {
     long items[] = {1, 2, 3, 4, 5};
     char text[] = "a line of some letters";
@@ -92,4 +105,10 @@ int main(int argc, char **argv) {
     printf("%g\n", floats_around_calls(argc, 1.25f, 29 + argc));
     printf("%ld %g %d\n", items[2], pun.real, shrinking_text(text));
     printf("%ld %d %d\n", swap_arguments(1, 2, 9 + argc), chain_of_frames(&argc, 5), other_result(4 + argc));
+    union {
+        float cells[4];
+        int words[4];
+    } both = {{2}};
+    moving_sum(both.cells, both.words, 9 + argc);
+    printf("%u %g %g\n", mixed_tails(29 + argc), both.cells[0], both.cells[1]);
 }

@@ -36,6 +36,7 @@ RUNTIME_CONFIG: Final = """{
 
 _SMALL_PROGRAM: Final = 8000  # without the C library
 _OFTEN: Final = 2  # loops around a call
+_LEAST_OPCODES: Final = 7  # of a switch, for its loop to count as an interpreter
 
 
 def mark_methods_to_optimise(module: Module, only_kernels: bool) -> None:
@@ -83,7 +84,7 @@ class _Survey:
         loops = Loops(fn)
         dispatches = False
         for block in fn.blocks:
-            dispatches = dispatches or (block.insts[-1].op is Op.SWITCH and loops.depth(block) > 0)
+            dispatches = dispatches or (len(block.succs) >= _LEAST_OPCODES and loops.depth(block) > 0)
             for inst in block.insts:
                 if inst.op is Op.CALL and inst.symbol is not None:
                     depth = _OFTEN if inst.symbol is fn.symbol else loops.depth(block)

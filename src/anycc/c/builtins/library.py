@@ -4,10 +4,10 @@ from typing import Final
 
 from anycc.c.attributes import NO_RETURN, Attributes
 from anycc.c.builtins.invocation import type_named
+from anycc.c.builtins.string_calls import STRING_CALLS
 from anycc.c.sema.context import Context
 from anycc.c.sema.folding import convert, is_constant, make_binary
 from anycc.c.tree import (
-    AddressOf,
     Call,
     Constant,
     Expr,
@@ -17,7 +17,6 @@ from anycc.c.tree import (
     Operator,
     Primitive,
     PrimitiveCall,
-    StringLiteral,
 )
 from anycc.c.types.model import Signature, function_returning
 from anycc.source.source_map import NO_LOCATION
@@ -108,7 +107,7 @@ def _prototypes() -> dict[str, tuple[str, str]]:
 PROTOTYPES: Final = _prototypes()
 _NEVER_RETURN: Final = ["abort", "exit", "_exit", "_Exit", "longjmp", "_longjmp", "siglongjmp"]
 _POWERS: Final = ["pow", "powf", "powl"]
-_COMPUTED: Final = set(["abs", "labs", "llabs", "strlen"] + _POWERS)
+_COMPUTED: Final = set(["abs", "labs", "llabs"] + _POWERS + list(STRING_CALLS))
 _REPLACED: Final = {
     "alloca": Primitive.ALLOCA,
     "memcpy": Primitive.COPY,
@@ -145,12 +144,8 @@ def known_call(cx: Context, function: Function, call: Call) -> Expr:
     first = arguments[0]
     is_builtin = cx.library.get(name) is function
     may_replace = cx.options.builtins or is_builtin
-    if name in _POWERS:
-        return _square(cx, call) if may_replace and len(arguments) == 2 else call
     if name in _COMPUTED:
-        if not may_replace or len(arguments) != 1 or not call.type.is_integer:
-            return call
-        return _string_length(call, first) if name == "strlen" else _absolute(cx, call, first)
+        return _computed(cx, name, call) if may_replace else call
     primitive = _REPLACED[name]
     if primitive is Primitive.SETJMP:
         return setjmp_call(cx, first, call.location) if first.type.is_pointer else call
@@ -163,10 +158,12 @@ def known_call(cx: Context, function: Function, call: Call) -> Expr:
     return call
 
 
-def _string_length(call: Call, text: Expr) -> Expr:
-    if isinstance(text, AddressOf) and isinstance(text.operand, StringLiteral) and call.type.in_register:
-        return Constant(call.type, call.location, (text.operand.data + b"\0").find(b"\0"))
-    return call
+def _computed(cx: Context, name: str, call: Call) -> Expr:
+    if name in STRING_CALLS:
+        return STRING_CALLS[name](cx, call)
+    if name in _POWERS:
+        return _square(cx, call) if len(call.arguments) == 2 else call
+    return _absolute(cx, call, call.arguments[0]) if len(call.arguments) == 1 and call.type.is_integer else call
 
 
 def _square(cx: Context, call: Call) -> Expr:
