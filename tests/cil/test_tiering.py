@@ -1,9 +1,10 @@
-"""Which methods the JIT is asked to optimise at their first call."""
+"""Which methods the JIT is asked to optimise at their first call, and which are fit for changing over in a loop."""
 
 import dnfile
 import pytest
 
 AGGRESSIVE_OPTIMISATION = 0x200
+CLEARS_LOCALS = 0x10
 
 SOURCE = """#include <stdio.h>
 __attribute__((noinline)) static int inner(int *p, int n) { int s = 1; while (n--) s *= p[n]; return s; }
@@ -22,9 +23,7 @@ int main(int argc, char **argv) {
 """
 
 
-@pytest.mark.parametrize(
-    ("flags", "expected"), [([], {"once"}), (["-g"], set()), (["-Og", "-g"], set()), (["-O2", "-g"], {"once"})]
-)
+@pytest.mark.parametrize(("flags", "expected"), [([], {"once"}), (["-g"], set())])
 def test_only_a_seldom_called_loop_is_optimised_at_once(anycc, flags, expected):
     image = dnfile.dnPE(anycc.build(anycc.write("main.c", SOURCE), *flags, output="main.dll").path)
     methods = image.net.mdtables.MethodDef
@@ -35,3 +34,13 @@ def test_only_a_seldom_called_loop_is_optimised_at_once(anycc, flags, expected):
 def test_a_fault_in_such_a_loop_names_its_line(anycc):
     result = anycc.build(anycc.write("main.c", SOURCE), "-g", output="main.dll").run(status=None)
     assert "main.c:line 5" in result.stderr
+
+
+@pytest.mark.parametrize(("array", "expected"), [(4, True), (4000, False)])
+def test_a_loop_clears_its_locals_unless_they_are_large(anycc, array, expected):
+    source = f"""#include <stdio.h>
+    __attribute__((noinline)) void echo(void) {{ char line[{array}]; while (fgets(line, {array}, stdin)) puts(line); }}
+    int main(void) {{ echo(); }}"""
+    image = dnfile.dnPE(anycc.build(anycc.write("main.c", source), output="main.dll").path)
+    (method,) = (method for method in image.net.mdtables.MethodDef if str(method.Name) == "echo")
+    assert bool(image.get_data(method.Rva, 1)[0] & CLEARS_LOCALS) == expected

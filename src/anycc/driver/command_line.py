@@ -176,7 +176,6 @@ class _Parser:
                 self.pointer_bits = int(word[len("-m") :])
             case Action.LEVEL:
                 options.level = _LEVELS[value] if value in _LEVELS else min(_number("-O", value), 2)
-                options.asks_for_speed = options.level > 0 and value != "g"
             case Action.DEBUG_INFO:
                 if not value.startswith("no-") and not value.startswith("z"):
                     options.debug_info = value not in ("0", "gdb0")

@@ -66,7 +66,6 @@ class Options:
     target: Target = DEFAULT_TARGET
     names_target: bool = False
     level: int = 2
-    asks_for_speed: bool = False  # By naming a level, other than -O0 and -Og.
     inlining: bool = True
     verify: bool = False
     debug_info: bool = False

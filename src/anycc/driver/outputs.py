@@ -95,7 +95,6 @@ def make_assembly(session: Session, modules: list[Module], name: str, launched: 
         namespace=options.namespace,
         api_class=options.api_class,
         debug=options.debug_info,
-        speed_first=options.asks_for_speed,
         references=[_read_reference(path) for path in options.references],
     )
     try:

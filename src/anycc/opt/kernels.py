@@ -6,23 +6,17 @@ from anycc.ir.function import Function, Inst
 from anycc.ir.loops import Loops
 from anycc.ir.module import COLD, IN_C_LIBRARY, KERNEL, NO_INLINE, NUMERIC
 from anycc.ir.ops import Op
-from anycc.ir.types import is_float
 
 _INSTRUCTIONS_PER_CALL: Final = 40
 _LEAST_SIZE: Final = 60  # IR instructions. A smaller one is usually called often.
 _LEAST_NUMERIC_SIZE: Final = 16
-_LARGEST_FOR_FLOATS: Final = 1500
 _SMALLEST_SHARE: Final = 200  # of the program before inlining. Many small kernels would slow its start.
 
 
 def mark_kernel(fn: Function, program_size: int) -> None:
     symbol = fn.symbol
     size = fn.size()
-    if symbol.flags & (COLD | IN_C_LIBRARY) or not any(block.heads_loop() for block in fn.blocks):
-        return
-    if size <= _LARGEST_FOR_FLOATS and _carries_floats(fn):
-        symbol.flags |= KERNEL
-    if not _mostly_computes(fn, size):
+    if symbol.flags & (COLD | IN_C_LIBRARY) or not _mostly_computes(fn, size):
         return
     if size >= _LEAST_SIZE:
         symbol.flags |= NO_INLINE  # The JIT would spend megabytes on a copy that runs no faster.
@@ -30,15 +24,6 @@ def mark_kernel(fn: Function, program_size: int) -> None:
         symbol.flags |= KERNEL
     elif size >= _LEAST_NUMERIC_SIZE and _has_numeric_loop(fn):
         symbol.flags |= NUMERIC
-
-
-def _carries_floats(fn: Function) -> bool:
-    """From round to round. Code that the JIT swaps in while a loop runs would keep them in memory, at 4x the time."""
-    headers = [block for block in fn.blocks if block.heads_loop() and any(is_float(phi.ty) for phi in block.phis)]
-    if not headers:
-        return False
-    loops = Loops(fn)
-    return any(loop.header in headers and not loop.header.cold and loops.is_quiet(loop) for loop in loops.loops)
 
 
 def _has_numeric_loop(fn: Function) -> bool:
@@ -55,4 +40,4 @@ def _mostly_computes(fn: Function, size: int) -> bool:
     """Imports do not count as calls, as most become a few instructions."""
     callees = [inst.symbol for block in fn.blocks for inst in block.insts if inst.op is Op.CALL]
     calls = sum(1 for callee in callees if callee is not None and callee.body is not None)
-    return calls * _INSTRUCTIONS_PER_CALL <= size
+    return calls * _INSTRUCTIONS_PER_CALL <= size and any(block.heads_loop() for block in fn.blocks)

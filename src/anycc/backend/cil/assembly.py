@@ -42,7 +42,7 @@ def write_assembly(modules: list[Module], options: AssemblyOptions) -> Assembly:
     documentation = Documentation(options.name)
     initialiser = _declare_module_initialiser(metadata) if options.library else 0
     for module in modules:
-        mark_methods_to_optimise(module, only_kernels=options.debug and not options.speed_first)
+        mark_methods_to_optimise(module, only_kernels=options.debug)
     storages = _lay_out_data(metadata, modules)
     methods = [_declare_functions(metadata, modules[0], len(modules) > 1, {})]
     shared: dict[int, int] = {}  # Methods of the first translation, by the symbols of the second.

@@ -13,12 +13,15 @@ from anycc.backend.cil.translation import Translation
 from anycc.backend.cil.trees import Trees, is_branching_select, may_call
 from anycc.backend.cil.variables import NO_VARIABLE, Variables
 from anycc.ir.function import Block, Function, Inst
-from anycc.ir.module import HAS_ALLOCA, OPTIMISED_AT_ONCE
+from anycc.ir.module import HAS_ALLOCA, HAS_LOOP, OPTIMISED_AT_ONCE
 from anycc.ir.ops import Op
 from anycc.ir.types import TYPES, Ty
 
 _STACK_SLACK: Final = 4  # What the code for one operation may push beyond its operands.
-_LARGEST_FRAME_TO_CLEAR: Final = 1 << 20
+
+# In bytes, to clear.
+_LARGEST_FIRST_FRAME: Final = 1 << 20
+_CHEAP_FRAME: Final = 256
 
 Copies = list[tuple[int, Inst]]  # A variable, and the value that it gets.
 
@@ -37,10 +40,15 @@ def _layout(blocks: list[Block]) -> list[Block]:
 
 
 def _clears_frame(fn: Function) -> bool:
-    """Programs come to rely on a fresh stack's zeros in `main`'s locals, but here the JIT has used it first."""
-    body = fn.symbol.body
-    is_first = fn.symbol.name == "main" or fn.symbol is fn.module.entry
-    return is_first and body is not None and body.frame_size <= _LARGEST_FRAME_TO_CLEAR and not body.flags & HAS_ALLOCA
+    symbol = fn.symbol
+    body = symbol.body
+    if body is None or body.flags & HAS_ALLOCA:
+        return False
+    # Programs come to rely on a fresh stack's zeros in `main`'s locals, but here the JIT has used it first.
+    if symbol.name == "main" or symbol is fn.module.entry:
+        return body.frame_size <= _LARGEST_FIRST_FRAME
+    # Code that the JIT swaps in while a loop runs takes the locals into registers only if the method clears them.
+    return body.flags & HAS_LOOP != 0 and not symbol.flags & OPTIMISED_AT_ONCE and body.frame_size <= _CHEAP_FRAME
 
 
 class _FunctionWriter:

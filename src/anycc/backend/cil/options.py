@@ -27,5 +27,4 @@ class AssemblyOptions:
     namespace: str = ""  # Of the public API; the assembly's name if empty.
     api_class: str = "Api"
     debug: bool = False  # Write a PDB file.
-    speed_first: bool = False  # Even with a PDB, where a stack trace may then name a neighbouring line.
     references: list[Reference] = field(default_factory=list)

@@ -1,29 +1,18 @@
 """When the JIT optimises each method.
 
 By default .NET first compiles a method quickly, and again in the background once it is hot, with a profile.
-That suits the bulk of a large program. But a long loop must change to optimised code while it runs, and that
-code is slower than the JIT's best. So these methods are optimised at their first call:
+That suits the bulk of a large program. But taking the profile is slow, and a long loop must change to optimised
+code while it runs. So these methods are optimised at their first call:
 
 - kernels, which mostly compute, in loops, and smaller numeric functions (see `opt.kernels`);
-- any with a tight loop that may not be called often enough to turn hot; but unless the program is small, only if
-  that loop is inside another.
+- in a small program, any with a tight loop that may not be called often enough to turn hot.
 """
 
 from typing import Final
 
 from anycc.ir.function import Function
 from anycc.ir.loops import Loops
-from anycc.ir.module import (
-    ADDRESS_TAKEN,
-    COLD,
-    IN_C_LIBRARY,
-    KERNEL,
-    NO_INLINE,
-    NUMERIC,
-    OPTIMISED_AT_ONCE,
-    Module,
-    Symbol,
-)
+from anycc.ir.module import COLD, IN_C_LIBRARY, KERNEL, NO_INLINE, NUMERIC, OPTIMISED_AT_ONCE, Module, Symbol
 from anycc.ir.ops import Op
 from anycc.ir.packing import unpack
 from anycc.lib.std.regions import region
@@ -45,10 +34,7 @@ RUNTIME_CONFIG: Final = """{
 }
 """
 
-# In IR instructions, without the C library.
-_SMALL_PROGRAM: Final = 8000
-_LARGE_PROGRAM: Final = 40_000
-
+_SMALL_PROGRAM: Final = 8000  # without the C library
 _OFTEN: Final = 2  # loops around a call
 _LEAST_OPCODES: Final = 7  # of a switch, for its loop to count as an interpreter
 
@@ -72,24 +58,12 @@ class _Survey:
         self._loops_around = [-1] * len(module.symbols)  # the most on any way to a function, up to _OFTEN
         self._has_tight_loop = [False] * len(module.symbols)
         own = [symbol for symbol in module.symbols if _is_own_function(symbol)]
-        size = sum(symbol.body.size for symbol in own if symbol.body is not None)
-        self._least_depth = 1 if size <= _SMALL_PROGRAM else 2
-        if not only_kernels:
-            self._count_loops_around(own if size <= _LARGE_PROGRAM else self._outside_callbacks(own))
+        if not only_kernels and sum(symbol.body.size for symbol in own if symbol.body is not None) <= _SMALL_PROGRAM:
+            self._count_loops_around(own)
 
     def chooses(self, symbol: Symbol) -> bool:
         is_seldom_called = self._has_tight_loop[symbol.index] and self._loops_around[symbol.index] < _OFTEN
         return (is_seldom_called or symbol.flags & self._kinds != 0) and not symbol.flags & COLD
-
-    def _outside_callbacks(self, functions: list[Symbol]) -> list[Symbol]:
-        """What a call through a pointer may reach counts as called often. That is most of a large program."""
-        pending = [symbol for symbol in functions if symbol.flags & ADDRESS_TAKEN]
-        while pending:
-            symbol = pending.pop()
-            if self._loops_around[symbol.index] < _OFTEN and symbol.body is not None:
-                self._loops_around[symbol.index] = _OFTEN
-                pending.extend(symbol.body.calls)
-        return [symbol for symbol in functions if self._loops_around[symbol.index] < _OFTEN]
 
     def _count_loops_around(self, functions: list[Symbol]) -> None:
         calls: list[tuple[int, int, int]] = []  # the caller, the callee and the loops around the call
@@ -116,9 +90,7 @@ class _Survey:
                     depth = _OFTEN if inst.symbol is fn.symbol else loops.depth(block)
                     calls.append((fn.symbol.index, inst.symbol.index, depth))
         # An interpreter gains more from a profile than it loses by changing over.
-        self._has_tight_loop[fn.symbol.index] = not dispatches and any(
-            loop.depth >= self._least_depth for loop in loops.tight_loops()
-        )
+        self._has_tight_loop[fn.symbol.index] = len(loops.tight_loops()) > 0 and not dispatches
 
 
 def _is_own_function(symbol: Symbol) -> bool:
