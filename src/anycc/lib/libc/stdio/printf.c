@@ -19,6 +19,9 @@ static bool drain_to_stream(struct output *out) {
 }
 
 int __format_to_stream(FILE *stream, const char *format, va_list arguments, bool is_wide) {
+    /* Programs print whole texts this way, since gcc makes it a `putc`. */
+    if (format[0] == '%' && format[1] == 'c' && !format[2] && !is_wide)
+        return fputc(va_arg(arguments, int), stream) == EOF ? -1 : 1;
     char stage[STAGE_SIZE];
     struct output out = {stage, stage, stage + sizeof stage, 0, drain_to_stream, stream, is_wide};
     lock_stream(stream);
