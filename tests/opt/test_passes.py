@@ -121,10 +121,15 @@ CASES = {
         r"(?s)store.*store|load.*load",
     ),
     "a pure call leaves a loop's test": (
-        "__attribute__((pure, noinline)) static int size(char *s) { return s[0] * s[1]; }"
+        "__attribute__((noinline)) static int size(char *s) { return s[0] * s[1]; }"
         "int f(char *s) { int t = 0; for (int i = 0; i < size(s); i++) t ^= s[i] / 3; return t; }",
         r"(?s)call @size.*phi",
         r"(?s)phi.*call @size",
+    ),
+    "so does strlen": (
+        "#include <string.h>\nint f(char *s) { int t = 0; for (int i = 0; i < strlen(s); i++) t ^= s[i]; return t; }",
+        r"(?s)call.*load i8",
+        r"(?s)load i8.*call",
     ),
     "a global is not read back in a loop": (
         "double t; void f(int n) { do if (n % 3) t *= n; while (--n); }",

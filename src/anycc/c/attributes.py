@@ -38,7 +38,7 @@ FLAG_ATTRIBUTES: Final = {
     "noipa": NO_INLINE,
     "gnu_inline": GNU_INLINE,
     "cold": COLD,
-    "pure": NO_WRITES,
+    "anycc_pure": NO_WRITES,  # For the C library. The optimiser works out which of a program's functions are pure.
     "weak": WEAK,
     "used": USED | UNUSED,
     "unused": UNUSED,
@@ -71,7 +71,7 @@ IGNORED_ATTRIBUTES: Final = (
     "dllimport error externally_visible fallthrough fastcall flag_enum flatten force_align_arg_pointer format_arg "
     "gcc_struct hot leaf malloc may_alias ms_abi no_icf no_instrument_function no_profile_instrument_function "
     "no_reorder no_sanitize no_sanitize_address no_sanitize_thread no_sanitize_undefined no_split_stack "
-    "no_stack_protector noclone nocommon nonnull nonstring noplt nothrow optimize regparm reproducible retain "
+    "no_stack_protector noclone nocommon nonnull nonstring noplt nothrow optimize pure regparm reproducible retain "
     "returns_nonnull returns_twice section sentinel stdcall sysv_abi target tls_model unsequenced warning"
 ).split(" ")
 

@@ -81,7 +81,7 @@ def inline_calls(fn: Function, graph: CallGraph) -> bool:
 
 
 def unroll_recursion(fn: Function) -> bool:
-    """Inline a small function that calls itself more than once into itself. Most of its calls end at once."""
+    """Inline into itself a small function that calls itself twice, or in a loop. Most of its calls end at once."""
     symbol = fn.symbol
     if fn.size() > _RECURSIVE or fn.slots or symbol.flags & (NO_INLINE | MAY_UNWIND):
         return False

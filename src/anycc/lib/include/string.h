@@ -6,24 +6,24 @@
 void *memcpy(void *, const void *, size_t);
 void *memmove(void *, const void *, size_t);
 void *memset(void *, int, size_t);
-int memcmp(const void *, const void *, size_t) __attribute__((__pure__));
-void *memchr(const void *, int, size_t) __attribute__((__pure__));
+int memcmp(const void *, const void *, size_t) __attribute__((__anycc_pure__));
+void *memchr(const void *, int, size_t) __attribute__((__anycc_pure__));
 
-size_t strlen(const char *) __attribute__((__pure__));
+size_t strlen(const char *) __attribute__((__anycc_pure__));
 char *strcpy(char *, const char *);
 char *strncpy(char *, const char *, size_t);
 char *strcat(char *, const char *);
 char *strncat(char *, const char *, size_t);
-int strcmp(const char *, const char *) __attribute__((__pure__));
-int strncmp(const char *, const char *, size_t) __attribute__((__pure__));
+int strcmp(const char *, const char *) __attribute__((__anycc_pure__));
+int strncmp(const char *, const char *, size_t) __attribute__((__anycc_pure__));
 int strcoll(const char *, const char *);
 size_t strxfrm(char *, const char *, size_t);
-char *strchr(const char *, int) __attribute__((__pure__));
-char *strrchr(const char *, int) __attribute__((__pure__));
-size_t strspn(const char *, const char *) __attribute__((__pure__));
-size_t strcspn(const char *, const char *) __attribute__((__pure__));
-char *strpbrk(const char *, const char *) __attribute__((__pure__));
-char *strstr(const char *, const char *) __attribute__((__pure__));
+char *strchr(const char *, int) __attribute__((__anycc_pure__));
+char *strrchr(const char *, int) __attribute__((__anycc_pure__));
+size_t strspn(const char *, const char *) __attribute__((__anycc_pure__));
+size_t strcspn(const char *, const char *) __attribute__((__anycc_pure__));
+char *strpbrk(const char *, const char *) __attribute__((__anycc_pure__));
+char *strstr(const char *, const char *) __attribute__((__anycc_pure__));
 char *strtok(char *, const char *);
 char *strerror(int);
 
@@ -38,7 +38,7 @@ void *memset_explicit(void *, int, size_t);
 #endif
 
 #ifdef __ANYCC_POSIX
-size_t strnlen(const char *, size_t) __attribute__((__pure__));
+size_t strnlen(const char *, size_t) __attribute__((__anycc_pure__));
 char *stpcpy(char *, const char *);
 char *stpncpy(char *, const char *, size_t);
 char *strtok_r(char *, const char *, char **);
