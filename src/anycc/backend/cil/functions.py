@@ -5,6 +5,7 @@ from typing import Final
 from anycc.backend.cil import opcodes
 from anycc.backend.cil.code import LOCAL_ADDRESS, Code
 from anycc.backend.cil.expressions import Expressions
+from anycc.backend.cil.frames import clears_frame
 from anycc.backend.cil.odds import rare_successors
 from anycc.backend.cil.selection import STORES
 from anycc.backend.cil.signatures import INT64
@@ -13,15 +14,11 @@ from anycc.backend.cil.translation import Translation
 from anycc.backend.cil.trees import Trees, is_branching_select, may_call
 from anycc.backend.cil.variables import NO_VARIABLE, Variables
 from anycc.ir.function import Block, Function, Inst
-from anycc.ir.module import HAS_ALLOCA, HAS_LOOP, OPTIMISED_AT_ONCE
+from anycc.ir.module import OPTIMISED_AT_ONCE
 from anycc.ir.ops import Op
 from anycc.ir.types import TYPES, Ty
 
 _STACK_SLACK: Final = 4  # What the code for one operation may push beyond its operands.
-
-# In bytes, to clear.
-_LARGEST_FIRST_FRAME: Final = 1 << 20
-_CHEAP_FRAME: Final = 256
 
 Copies = list[tuple[int, Inst]]  # A variable, and the value that it gets.
 
@@ -39,18 +36,6 @@ def _layout(blocks: list[Block]) -> list[Block]:
     return first + [block for block in blocks if goes_last[block.index]]
 
 
-def _clears_frame(fn: Function) -> bool:
-    symbol = fn.symbol
-    body = symbol.body
-    if body is None or body.flags & HAS_ALLOCA:
-        return False
-    # Programs come to rely on a fresh stack's zeros in `main`'s locals, but here the JIT has used it first.
-    if symbol.name == "main" or symbol is fn.module.entry:
-        return body.frame_size <= _LARGEST_FIRST_FRAME
-    # Code that the JIT swaps in while a loop runs takes the locals into registers only if the method clears them.
-    return body.flags & HAS_LOOP != 0 and not symbol.flags & OPTIMISED_AT_ONCE and body.frame_size <= _CHEAP_FRAME
-
-
 class _FunctionWriter:
     def __init__(self, translation: Translation, fn: Function) -> None:
         self._translation = translation
@@ -63,7 +48,7 @@ class _FunctionWriter:
         self._push = Expressions(translation, fn, self._trees, variables)
         self._code = self._push.code
         self._code.max_stack = self._trees.max_stack + _STACK_SLACK
-        self._code.zeroes_locals = _clears_frame(fn)
+        self._code.zeroes_locals = clears_frame(fn)
         self._labels = [self._code.new_label() for _ in fn.blocks]
         self._copies: dict[tuple[int, int], Copies] = {}  # By edge.
         self._next: Block | None = None
