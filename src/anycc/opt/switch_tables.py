@@ -37,13 +37,16 @@ def make_switch_tables(fn: Function) -> bool:
     return changed
 
 
-def _outcome(block: Block, succ: Block) -> _Outcome:
+def _outcome(block: Block, succ: Block, edges: dict[Block, dict[Block, int]]) -> _Outcome:
+    """`edges` keeps the places of each join's predecessors, as there may be thousands."""
     last = succ.insts[-1]
     if len(succ.insts) == 1 and not succ.phis and last.op is Op.RETURN:
         return _Outcome(None, last.args)
     is_empty = len(succ.insts) == 1 and not succ.phis and last.op is Op.JUMP
     join = succ.succs[0] if is_empty else succ
-    edge = join.preds.index(succ if is_empty else block)
+    if join not in edges:
+        edges[join] = {pred: place for place, pred in enumerate(join.preds)}
+    edge = edges[join][succ if is_empty else block]
     return _Outcome(join, [phi.args[edge] for phi in join.phis])
 
 
@@ -52,7 +55,8 @@ def _convert(fn: Function, block: Block, table: SwitchTable) -> bool:
     span = wrap_sub(table.values[-1], low)
     if not unsigned_less(span, _MAX_ENTRIES_PER_CASE * len(table.values)):
         return False
-    outcomes = [_outcome(block, succ) for succ in block.succs]
+    edges: dict[Block, dict[Block, int]] = {}
+    outcomes = [_outcome(block, succ, edges) for succ in block.succs]
     rows = [outcomes[0]] * (span + 1)
     for case, target in zip(table.values, table.targets, strict=True):
         rows[case - low] = outcomes[target]
@@ -62,12 +66,18 @@ def _convert(fn: Function, block: Block, table: SwitchTable) -> bool:
     varying = [at for at, value in enumerate(first.values) if any(row.values[at] is not value for row in rows)]
     if len(varying) > _MAX_TABLES or any(row.values[at].op > Op.ADDRESS for at in varying for row in rows):
         return False
+    _replace(fn, block, low, rows, varying)
+    return True
 
+
+def _replace(fn: Function, block: Block, low: int, rows: list[_Outcome], varying: list[int]) -> None:
+    """`rows` are for the values from `low` up, and differ in the places `varying`."""
+    first = rows[0]
     switch = block.insts[-1]
     emitter = Emitter(fn)
     emitter.position = switch.position
     index = emitter.with_const(Op.SUB, switch.args[0], low)
-    is_inside = emitter.with_const(Op.ULE, index, span)
+    is_inside = emitter.with_const(Op.ULE, index, len(rows) - 1)
     default = block.succs[0]
     make_jump(block, default)
     block.insts[-1:] = emitter.out
@@ -87,7 +97,6 @@ def _convert(fn: Function, block: Block, table: SwitchTable) -> bool:
         end_with_jump(lookup, first.join)
         for phi, value in zip(first.join.phis, values, strict=True):
             phi.args.append(value)
-    return True
 
 
 def _look_up(emitter: Emitter, entries: list[Inst], index: Inst) -> Inst:
