@@ -7,7 +7,7 @@ from typing import Final
 
 from anycc.backend.cil import signatures
 from anycc.backend.cil.assembler import Assembler
-from anycc.backend.cil.byte_scans import BYTE_SCANS, scan_code, vector_size_code
+from anycc.backend.cil.byte_scans import BYTE_SCANS, VECTORS_IN_GROUP, scan_code, vector_size_code
 from anycc.backend.cil.code import Code
 from anycc.backend.cil.notation import CliType, Member, Notation, NotationError, Passing
 from anycc.backend.cil.routines import MARSHAL
@@ -130,7 +130,7 @@ class _Binder:
             self._emit(vector_size_code())
             self._give_number(signatures.INT32)
         elif notation.accept_word("mark"):
-            self._mark(notation.word())
+            self._mark(VECTORS_IN_GROUP if notation.accept_word("group") else 1, notation.word())
         elif notation.accept_word("is"):
             self._take(handle)
             self._emit(f"isinst {self._token(notation.owner())}; ldnull; cgt.un")
@@ -153,7 +153,7 @@ class _Binder:
             return self._call(notation.method())
         return 0
 
-    def _mark(self, test: str) -> None:
+    def _mark(self, vectors: int, test: str) -> None:
         if test not in BYTE_SCANS:
             raise NotationError(f"'{test}' is not a test that 'mark' knows")
         scan = BYTE_SCANS[test]
@@ -161,7 +161,7 @@ class _Binder:
             self._assembler.add_local(name, operand)
             self._take_number(operand)
             self._emit(f"stloc {name}")
-        self._emit(scan_code(scan))
+        self._emit(scan_code(scan, vectors))
         self._give_number(signatures.UINT64)
 
     def _call(self, member: Member) -> int:

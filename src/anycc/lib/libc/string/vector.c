@@ -30,9 +30,15 @@ INLINE u64 mark_byte(const u8 *at, u8 byte, enum operand kind) {
     return kind == STRING ? __sys_mark_equal_or_zero(at, byte) : __sys_mark_equal(at, byte);
 }
 
-INLINE bool group_has_byte(const u8 *at, u8 byte, enum operand kind) {
-    return mark_byte(at, byte, kind) | mark_byte(at + VECTOR, byte, kind) | mark_byte(at + 2 * VECTOR, byte, kind) |
-           mark_byte(at + 3 * VECTOR, byte, kind);
+INLINE bool can_skip_group(const u8 *at, size_t last, u8 byte, enum operand kind) {
+    return (size_t)at <= last && !(kind == STRING ? __sys_group_equal_or_zero(at, byte) : __sys_group_equal(at, byte));
+}
+
+/* Two in a round, or the speed would depend on where the JIT happens to put the loop. */
+INLINE const u8 *skip_groups(const u8 *at, size_t last, u8 byte, enum operand kind) {
+    for (; can_skip_group(at, last, byte, kind); at += 2 * GROUP)
+        if (!can_skip_group(at + GROUP, last, byte, kind)) return at + GROUP;
+    return at;
 }
 
 /* The byte's index, or at least `size`. That is not 0, and may overstate the object [C17 7.24.5.1]. */
@@ -45,11 +51,12 @@ INLINE size_t find_byte(const u8 *start, u8 byte, size_t size, enum operand kind
     size_t skipped = past_boundary(start, VECTOR);
     const u8 *at = start - skipped;
     if ((marks = mark_byte(at, byte, kind) >> skipped)) return first_bit(marks);
+    size_t last; /* an address */
+    if (size == NO_LIMIT || __builtin_add_overflow((size_t)start, size - 1, &last)) last = NO_LIMIT;
     do {
         at += VECTOR;
-        if (past_boundary(at, GROUP) == 0)
-            while (is_within(at - start, size) && !group_has_byte(at, byte, kind)) at += GROUP;
-        if (!is_within(at - start, size)) return size;
+        if (past_boundary(at, GROUP) == 0) at = skip_groups(at, last, byte, kind);
+        if ((size_t)at > last) return size;
     } while (!(marks = mark_byte(at, byte, kind)));
     return at - start + first_bit(marks);
 }
@@ -85,9 +92,7 @@ INLINE u64 mark_difference(const u8 *a, const u8 *b, enum operand kind) {
 }
 
 INLINE bool group_differs(const u8 *a, const u8 *b, enum operand kind) {
-    return mark_difference(a, b, kind) | mark_difference(a + VECTOR, b + VECTOR, kind) |
-           mark_difference(a + 2 * VECTOR, b + 2 * VECTOR, kind) |
-           mark_difference(a + 3 * VECTOR, b + 3 * VECTOR, kind);
+    return kind == STRING ? __sys_group_unequal_or_zero(a, b) : __sys_group_unequal(a, b);
 }
 
 /* The index of the first difference, or at least `size`. It goes up to the nearer end of a page at a time. */

@@ -26,6 +26,11 @@ __cli_import("mark equal") u64 __sys_mark_equal(const void *, u8);
 __cli_import("mark equal_or_zero") u64 __sys_mark_equal_or_zero(const void *, u8);
 __cli_import("mark unequal") u64 __sys_mark_unequal(const void *, const void *);
 __cli_import("mark unequal_or_zero") u64 __sys_mark_unequal_or_zero(const void *, const void *);
+/* The same for four vectors in a row, with their marks combined. */
+__cli_import("mark group equal") u64 __sys_group_equal(const void *, u8);
+__cli_import("mark group equal_or_zero") u64 __sys_group_equal_or_zero(const void *, u8);
+__cli_import("mark group unequal") u64 __sys_group_unequal(const void *, const void *);
+__cli_import("mark group unequal_or_zero") u64 __sys_group_unequal_or_zero(const void *, const void *);
 
 #else
 
@@ -35,6 +40,10 @@ __cli_import("mark unequal_or_zero") u64 __sys_mark_unequal_or_zero(const void *
 #define __sys_mark_equal_or_zero(bytes, byte) 0ULL
 #define __sys_mark_unequal(a, b) 0ULL
 #define __sys_mark_unequal_or_zero(a, b) 0ULL
+#define __sys_group_equal(bytes, byte) 0ULL
+#define __sys_group_equal_or_zero(bytes, byte) 0ULL
+#define __sys_group_unequal(a, b) 0ULL
+#define __sys_group_unequal_or_zero(a, b) 0ULL
 
 #endif
 #endif
