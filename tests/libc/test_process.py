@@ -1,5 +1,6 @@
 """The C library and the world outside the process: standard streams, signals and record locks."""
 
+import errno
 import os
 import pty
 import random
@@ -14,6 +15,7 @@ from tests.harness.toolchain import make_anycc
 
 ACTIONS = r"""
 #include <assert.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -55,6 +57,8 @@ int main(int argc, char **argv) {
         for (int i = 0, log = open(argv[2], O_WRONLY | O_CREAT | O_APPEND, 0666); i < 20000; i++)
             if (write(log, word, sprintf(word, "%s %d\n", argv[3], i)) < 0) return 1;
         return 0;
+    case 'w':
+        return write(atoi(argv[2]), "text", 4) < 0 ? errno : 0;
     case 'a':
         assert(argc == 0);
     }
@@ -92,6 +96,13 @@ def test_processes_that_append_at_once_lose_nothing(actions, tmp_path):
 @pytest.mark.parametrize("closing", ["<&-", "<&- 2>&-", "3</dev/null 4</dev/null <&-"])
 def test_a_closed_input_is_empty(actions, closing):
     assert run("sh", "-c", f'exec "$@" {closing}', "sh", *actions.command, "copy", timeout=20).output == b""
+
+
+@pytest.mark.parametrize("closing", [">&-", "2>&-", "<&- >&-", "<&- 2>&-", ">&- 2>&-", "<&- >&- 2>&-", "2>&1"])
+@pytest.mark.parametrize(("descriptor", "closer"), [("1", ">&-"), ("2", "2>&-")])
+def test_only_a_closed_output_fails(actions, closing, descriptor, closer):
+    result = run("sh", "-c", f'exec "$@" {closing}', "sh", *actions.command, "write", descriptor, status=None)
+    assert result.status == (errno.EBADF if closer in closing.split() else 0)
 
 
 def test_an_input_that_is_open_twice_is_not_taken_for_closed(actions):

@@ -32,13 +32,15 @@ static NOINLINE handle console_stream(int which) {
     return which == 0 ? __net_standard_input() : which == 1 ? __net_standard_output() : __net_standard_error();
 }
 
-static handle standard_file_stream(int which) {
-    handle error, descriptor = __net_wrap_descriptor(which, false);
-    handle stream = __net_stream_over(descriptor, which == 0 ? READ : WRITE, 1, &error);
+static handle stream_over(int system_fd, int access) {
+    handle error, descriptor = __net_wrap_descriptor(system_fd, false);
+    handle stream = __net_stream_over(descriptor, access, 1, &error);
     release(descriptor);
     if (error) release(error);
     return stream;
 }
+
+INLINE handle standard_file_stream(int which) { return stream_over(which, which == 0 ? READ : WRITE); }
 
 static NOINLINE bool console_is_redirected(int which) {
     if (which == 0) return __net_input_is_redirected();
@@ -46,7 +48,7 @@ static NOINLINE bool console_is_redirected(int which) {
 }
 
 /* What Linux shows for a descriptor below 10, or NULL. */
-INLINE handle target_of(int system_fd) {
+static handle target_of(int system_fd) {
     char link[] = "/proc/self/fd/0";
     link[sizeof link - 2] += system_fd;
     handle error, info = __net_file_info(link, &error), target = info ? __net_link_target(info, &error) : NULL;
@@ -55,10 +57,12 @@ INLINE handle target_of(int system_fd) {
     return target;
 }
 
-static NOINLINE bool input_closes_on_exec(void) {
-    static const char expected[] = "pos:\t0\nflags:\t02000000\n"; /* O_RDONLY | O_CLOEXEC */
+static bool closes_on_exec(int which) {
+    char path[] = "/proc/self/fdinfo/0", expected[] = "pos:\t0\nflags:\t02000000\n"; /* O_CLOEXEC */
+    path[sizeof path - 2] += which;
+    expected[sizeof expected - 3] += which == 0 ? O_RDONLY : O_WRONLY;
     char text[sizeof expected - 1] = "";
-    handle error, stream = __open_stream("/proc/self/fdinfo/0", O_RDONLY, &error);
+    handle error, stream = __open_stream(path, O_RDONLY, &error);
     if (stream) __net_read_span(stream, text, sizeof text, &error);
     __close_stream(stream);
     release(error);
@@ -67,23 +71,24 @@ static NOINLINE bool input_closes_on_exec(void) {
     return true;
 }
 
-/* If standard input is closed, a pipe of the runtime's own takes its number, and a read would wait for ever.
- * No inherited descriptor has O_CLOEXEC; but that is slow to learn, so the pipe's other end is looked for first. */
-static bool input_was_closed(handle pipe) {
-    bool holds_other_end = false;
-    for (int system_fd = 1; system_fd < 10; system_fd++) {
-        handle other = target_of(system_fd);
-        holds_other_end |= __net_are_equal(pipe, other);
-        release(other);
-    }
-    return holds_other_end && input_closes_on_exec();
+/* A closed input reads as empty, which POSIX allows. For an output, writing to the reading end gives EBADF. */
+static NOINLINE handle replace_if_closed(handle stream, int which, int other_end) {
+    if (!closes_on_exec(which)) return stream;
+    release(stream);
+    return which == 0 ? __net_empty_stream() : stream_over(other_end, WRITE);
 }
 
-/* POSIX lets any file stand in for a closed one. */
-static NOINLINE handle piped_input(handle stream, handle pipe) {
-    if (!__is_program || !input_was_closed(pipe)) return stream;
-    release(stream);
-    return __net_empty_stream();
+/* A pipe of the runtime's own takes the numbers of closed streams: a read would wait for ever, and a write would give
+ * the runtime orders. No inherited descriptor has O_CLOEXEC; but that is slow to learn, so the pipe's other end is
+ * looked for first. Its reading end has the lower number. */
+INLINE handle piped_stream(handle stream, int which, handle pipe) {
+    for (int system_fd = which == 0 ? 1 : 0; system_fd < (which == 0 ? 10 : which); system_fd++) {
+        handle other = target_of(system_fd);
+        bool is_same_pipe = __net_are_equal(pipe, other);
+        release(other);
+        if (is_same_pipe) return replace_if_closed(stream, which, system_fd);
+    }
+    return stream;
 }
 
 /* Console spends milliseconds on loading and on setting up the terminal, so it is left alone where Linux shows that
@@ -94,7 +99,7 @@ NOINLINE void __connect_standard(struct file *file) {
     handle stream = is_modern_unix() ? standard_file_stream(which) : NULL, target = stream ? target_of(which) : NULL;
     bool is_pipe = target && __net_starts_with(target, "pipe:", ORDINAL);
     bool is_plain = is_pipe || (target && __net_equals(target, "/dev/null"));
-    if (is_pipe && which == 0) stream = piped_input(stream, target);
+    if (is_pipe && __is_program) stream = piped_stream(stream, which, target);
     release(target);
     if (stream && !is_plain && __net_can_seek(stream)) {
         release(stream);
