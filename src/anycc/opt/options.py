@@ -8,4 +8,4 @@ class OptimiserOptions:
     level: int = 2  # 0 only lowers; every other level runs every pass
     verify: bool = False  # check the IR after each pass
     inlining: bool = True
-    for_jit: bool = True  # shape functions for the .NET JIT; a native compiler does better on its own
+    for_jit: bool = False  # shape functions for the .NET JIT; a native compiler does better on its own
